@@ -1,0 +1,37 @@
+"""The JSON files in which agents keep their work."""
+
+import hashlib
+import json
+import threading
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from hil.scenario_files import writing_to
+from testbed.documents import read_bytes
+from testbed.errors import InputError
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def digest(*values: Any) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def save(data: BaseModel, path: Path) -> None:
+    """A kill leaves the old file or the new one, never half of either."""
+    draft = path.with_suffix(f".{threading.get_native_id()}.tmp")
+    with writing_to(path.parent):
+        draft.write_text(data.model_dump_json(indent=1) + "\n", encoding="utf-8")
+        draft.replace(path)
+
+
+def load(shape: type[M], path: Path) -> M:
+    try:
+        return shape.model_validate_json(read_bytes(path).removeprefix(b"\xef\xbb\xbf"))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"]))
+        cause = problem["msg"].removeprefix("Value error, ")
+        raise InputError(": ".join(filter(None, [str(path), place, cause]))) from None

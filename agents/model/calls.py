@@ -1,0 +1,59 @@
+"""What a role is asked, and how its reply is read."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, Protocol, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+
+class Reply(BaseModel):
+    """What a model may say. No field has a default: small models skip what they can."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+R = TypeVar("R", bound=Reply)
+
+
+@dataclass(frozen=True)
+class Call(Generic[R]):
+    role: str
+    """Its prompt is `prompts/ROLE.txt`, which can use each key of `input` and `context`."""
+    shape: type[R]
+    input: Mapping[str, Any]
+    """The task, as JSON values. With the role, it is the key of a recording."""
+    context: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """Lists that help, best item first. Their last items are dropped until the prompt fits."""
+    max_tokens: int = 1000
+
+
+class Ask(Protocol):
+    def __call__(self, call: Call[R], /) -> R: ...
+
+
+class ModelFailure(Exception):
+    """One call got no usable reply. Others may still succeed."""
+
+
+class Unreadable(ModelFailure):
+    """The reply is not JSON of the shape that was asked for."""
+
+
+def read_reply(shape: type[R], text: str) -> R:
+    """A server that does not enforce schemas lets a model think aloud, or fence its JSON."""
+    answer = text.rpartition("</think>")[2]
+    found = re.search(r"\{.*\}", answer, re.DOTALL)
+    try:
+        return shape.model_validate_json(found[0] if found else answer)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"]))
+        message = f"the reply is not valid{place and f' at {place}'}: {problem['msg']}"
+        raise Unreadable(one_line(message)) from None
+
+
+def one_line(text: str, most: int = 300) -> str:
+    """Make a server's or a model's words fit to print."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:most]

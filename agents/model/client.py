@@ -1,0 +1,98 @@
+"""From a call to its typed reply: out of a recording, the cache or the server."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from agents import files
+from agents.model.calls import Call, ModelFailure, R, Unreadable, read_reply
+from agents.model.meter import Meter
+from agents.model.prompts import Message, messages_for, render, size
+from agents.model.recordings import record, recorded_model, replay
+from agents.model.server import Completion, Server, Unavailable, Unsupported
+from agents.options import ModelOptions
+from testbed.errors import InputError
+
+
+class Model:
+    """Threads can share one. A `BenchError` from it means that no further call can succeed."""
+
+    def __init__(self, options: ModelOptions, roles: Collection[str], cache: Path) -> None:
+        self.meter = Meter(options)
+        self._options = options
+        self._cache = cache
+        if options.replay is None:
+            self.names = options.names(roles)
+            self._server = Server()
+        elif options.record:
+            raise InputError("give --record or --replay, not both")
+        elif not options.replay.is_dir():
+            raise InputError(f"--replay: {options.replay} is not a folder")
+        else:
+            self.names = {role: recorded_model(options.replay, role) or "none" for role in roles}
+
+    def ask(self, call: Call[R], /) -> R:
+        if self._options.replay:
+            self.meter.count_reuse(call.role)
+            return replay(self._options.replay, call)
+        try:
+            reply = self._cached(call)
+        except ModelFailure as failure:
+            if self._options.record and not isinstance(failure, Unavailable):
+                record(self._options.record, self.names[call.role], call, failure)
+            raise
+        if self._options.record:
+            record(self._options.record, self.names[call.role], call, reply)
+        return reply
+
+    def _cached(self, call: Call[R]) -> R:
+        """Unlike a recording, a cached reply holds only for the very same prompt and model."""
+        model, prompt = self.names[call.role], render(call.role, **call.input, **call.context)
+        folder = self._cache / files.digest(model, prompt, call.shape.model_json_schema())
+        with suppress(InputError):
+            reply = replay(folder, call)
+            self.meter.count_reuse(call.role)
+            return reply
+        reply = self._insist(call)
+        record(folder, model, call, reply)
+        return reply
+
+    def _insist(self, call: Call[R]) -> R:
+        """A reply that is cut off gets more room, and one that is invalid a reminder, once."""
+        completion = self._request(call, call.max_tokens, "")
+        if completion.is_cut_off:
+            room = self._options.context - size(messages_for(call, self._options.context))
+            if (limit := min(2 * call.max_tokens, room)) > call.max_tokens:
+                completion = self._request(call, limit, "")
+        try:
+            return _read(call, completion)
+        except Unreadable as problem:
+            return _read(call, self._request(call, call.max_tokens, str(problem)))
+
+    def _request(self, call: Call[R], max_tokens: int, problem: str) -> Completion:
+        model, schema = self.names[call.role], call.shape.model_json_schema()
+        while True:
+            reminder: list[Message] = []
+            if problem or not self._server.takes(model, "schema"):
+                reminder = render("_shape", schema=schema, problem=problem)
+            messages = messages_for(call, self._options.context - max_tokens - size(reminder))
+            for note in reminder:  # Some chat templates refuse two user turns in a row.
+                messages[-1]["content"] += f"\n\n{note['content']}"
+            try:
+                seconds = self.meter.admit()
+                completion = self._server.complete(model, messages, schema, max_tokens, seconds)
+            except Unsupported:
+                continue
+            except Unavailable as outage:
+                self.meter.count(call.role, outage)
+                raise
+            self.meter.count(call.role, completion)
+            return completion
+
+
+def _read(call: Call[R], completion: Completion) -> R:
+    if completion.is_cut_off:
+        raise ModelFailure(f"the {call.role}'s reply was cut off")
+    if not completion.text.strip():
+        raise ModelFailure(f"the {call.role} refused, or its reply was empty")
+    return read_reply(call.shape, completion.text)
