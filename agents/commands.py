@@ -1,15 +1,20 @@
-"""`hil generate` and `hil write`. Each imports what it needs, so that `hil --help` is quick."""
+"""The agents' commands. Each imports what it needs, so that `hil --help` is quick."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from agents import options
 from hil.depth import DepthOption, GraphOption
 from testbed.errors import InputError, near_match
 
+if TYPE_CHECKING:
+    from agents.review import Pending
+
 Out = Annotated[Path, typer.Option(help="Where the scenarios and their scripts go.")]
-MODEL_HELP = "The model that writes them, on the server at OPENAI_BASE_URL."
+Single = Annotated[bool, typer.Option("--single", help="Only the writer and the gates.")]
+Run = Annotated[bool, typer.Option("--run", help="Run each case on the lab, and repair it.")]
 
 
 def generate(
@@ -17,20 +22,27 @@ def generate(
     lab: Annotated[
         str | None, typer.Option(help="Leave out what does not apply to this lab's switch.")
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(help=f"{MODEL_HELP} Default: built-in recipes.")
-    ] = None,
     keyword: Annotated[str, typer.Option("-k", help="Only outlines with this in their id.")] = "",
     limit: Annotated[int | None, typer.Option(min=1, help="Only the first so many.")] = None,
     depth: DepthOption = "standard",
     graph: GraphOption = None,
+    model: options.ModelOption = None,
+    single: Single = False,
+    run: Run = False,
+    record: options.RecordOption = None,
+    replay: options.ReplayOption = None,
+    context: options.ContextOption = options.ModelOptions.context,
+    max_tokens: options.TokensOption = None,
+    max_minutes: options.MinutesOption = None,
+    timeout: options.TimeoutOption = options.ModelOptions.timeout,
+    concurrency: options.ConcurrencyOption = 1,
 ) -> None:
-    """Write the stock suite as scenarios and scripts.
+    """Write the stock suite as scenarios and scripts: by built-in recipes, or with --model.
 
-    Exit status: 0 all written; 2 bad input; 3 the model or its server failed.
+    Exit status: 0 all written; 1 the switch failed a case; 2 bad input; 3 the model, its server or
+    the bench failed.
     """
-    from agents import batch
-    from generators.suite import stock_outlines
+    from generators.suite import save_by_recipes, stock_outlines
     from hil.knowledge import informed_lab
     from hil.plugin.reporter import run_command
 
@@ -40,45 +52,133 @@ def generate(
     if not outlines:
         hint = near_match(keyword, [outline.id for outline in stock])
         raise InputError(f"no outline has {keyword!r} in its id{hint}")
-    raise typer.Exit(
-        batch.generate(outlines, model, out, bench, run_command([out], lab, graph=graph))
+    command = run_command([out], lab, graph=graph)
+    if not (model or replay or single or run or record):
+        save_by_recipes(outlines, out, bench, command)
+        return
+
+    from agents.authoring.ending import report
+    from agents.authoring.pipeline import Manner, Pipeline
+
+    chosen = options.ModelOptions(
+        model or (), record, replay, context, max_tokens, max_minutes, timeout, concurrency
     )
+    manner = Manner(single, lab=(bench or informed_lab("mock", graph)) if run else None)
+    pipeline = Pipeline(out, chosen, manner, stock)
+    raise typer.Exit(report(pipeline.take_outlines(outlines), pipeline.model, out, command))
 
 
 def write(
     requirement: Annotated[
         str,
-        typer.Argument(metavar="TEXT-OR-FILE", help="A requirement, or a file with one a line."),
+        typer.Argument(
+            metavar="TEXT-OR-FILE",
+            help="A requirement, or a file of them: Markdown, Gherkin, or one a line.",
+        ),
     ],
     out: Out,
-    model: Annotated[str, typer.Option(help=MODEL_HELP)],
+    model: options.ModelOption = None,
+    single: Single = False,
+    two_views: Annotated[
+        bool, typer.Option("--two-views", help="Analyse for function, and again for risk.")
+    ] = False,
+    priority: Annotated[
+        int, typer.Option(min=1, max=3, help="1 writes only each requirement's own case.")
+    ] = 2,
+    lab: Annotated[str | None, typer.Option(help="The lab for --run, and its graph.")] = None,
+    graph: GraphOption = None,
+    run: Run = False,
+    record: options.RecordOption = None,
+    replay: options.ReplayOption = None,
+    context: options.ContextOption = options.ModelOptions.context,
+    max_tokens: options.TokensOption = None,
+    max_minutes: options.MinutesOption = None,
+    timeout: options.TimeoutOption = options.ModelOptions.timeout,
+    concurrency: options.ConcurrencyOption = 1,
 ) -> None:
-    """Write a scenario and its script from a requirement in plain words.
+    """Write scenarios and their scripts from requirements in plain words.
 
     For example: "p1 in VLAN 10 must not reach p2 in VLAN 20".
 
-    Exit status: 0 all written; 2 bad input, or a requirement that cannot be tested; 3 the model
-    or its server failed.
+    Exit status: 0 all written; 1 the switch failed a case; 2 bad input, or a requirement that is
+    unclear or cannot be tested; 3 the model, its server or the bench failed.
     """
-    from agents import batch
+    from agents.authoring.ending import report
+    from agents.authoring.pipeline import Manner, Pipeline
+    from agents.authoring.reading.sources import requirements_in
+    from generators.suite import stock_outlines
+    from hil.knowledge import informed_lab
+    from hil.plugin.reporter import run_command
 
-    raise typer.Exit(batch.write(_requirements(requirement), model, out))
+    texts, bench = requirements_in(requirement), informed_lab(lab or "mock", graph)
+    chosen = options.ModelOptions(
+        model or (), record, replay, context, max_tokens, max_minutes, timeout, concurrency
+    )
+    manner = Manner(single, two_views, priority, bench if run else None)
+    pipeline = Pipeline(out, chosen, manner, stock_outlines(bench))
+    command = run_command([out], lab, graph=graph)
+    raise typer.Exit(report(pipeline.take_requirements(texts), pipeline.model, out, command))
 
 
-def _requirements(argument: str) -> list[str]:
-    import os.path
+def review(
+    folder: Annotated[
+        Path | None, typer.Argument(help="The --out of `write` or `generate`.")
+    ] = None,
+    graph: GraphOption = None,
+    lab: Annotated[str | None, typer.Option(help="The lab whose graph to review.")] = None,
+    approve: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Approve these; * is a wildcard.")
+    ] = None,
+    send_back: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Send these back, with --comment.")
+    ] = None,
+    comment: Annotated[str, typer.Option(help="What is wrong with them.")] = "",
+    export: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the folder's cases as .feature files.")
+    ] = None,
+) -> None:
+    """Approve, edit or send back what waits for a person: cases, and facts from manuals.
 
-    from testbed.documents import read_bytes
+    Without a terminal, it only shows them.
+    """
+    from agents.review import for_each, go_through, matching
 
-    # Unlike Path.exists, this does not raise on a sentence that is too long for a file's name.
-    if len(argument.split()) != 1 and not os.path.isfile(argument):  # noqa: PTH113
-        return [argument]
-    try:
-        text = read_bytes(Path(argument)).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{argument}: not UTF-8 text") from None
-    lines = [line.strip().lstrip("-* ") for line in text.splitlines()]
-    requirements = [line for line in lines if line and not line.startswith("#")]
-    if not requirements:
-        raise InputError(f"{argument}: the file has no requirement")
-    return requirements
+    if folder and not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    if export:
+        from agents.authoring.pending import export_features
+
+        print(f"{export_features(folder or Path(), export)} feature file(s) written to {export}")
+        return
+    if bool(send_back) != bool(comment.strip()):
+        raise InputError("--send-back and --comment go together")
+    waiting = _waiting(folder, graph, lab)
+    if not (approve or send_back):
+        go_through(waiting)
+        return
+    back = matching(waiting, send_back or [])
+    good = [one for one in matching(waiting, approve or []) if one not in back]
+    done = (
+        for_each(back, lambda one: one.send_back(comment)),
+        for_each(good, lambda one: one.approve()),
+    )
+    raise typer.Exit(0 if all(done) else 2)
+
+
+def trace(
+    folders: Annotated[list[Path], typer.Argument(help="Each the --out of `write` or `generate`.")],
+) -> None:
+    """Count how often the agents took each branch, tool and optional part of a prompt."""
+    from agents.authoring.pipeline import WHOLE, traced
+    from agents.coverage import coverage, describe
+
+    for folder in folders:
+        if not traced([folder]):
+            raise InputError(f"{folder}: no agent has worked here")
+    print(describe(coverage(WHOLE, traced(folders))))
+
+
+def _waiting(folder: Path | None, graph: str | None, lab: str | None) -> list["Pending"]:
+    from agents.authoring.pending import waiting_in
+
+    return waiting_in(folder or Path())

@@ -4,7 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -44,6 +44,18 @@ def matching(waiting: Sequence[Pending], patterns: Sequence[str]) -> list[Pendin
         if not any(fnmatchcase(one.name, pattern) for one in waiting):
             raise InputError(unknown("pending item", pattern, [one.name for one in waiting][:50]))
     return [one for one in waiting if any(fnmatchcase(one.name, p) for p in patterns)]
+
+
+def for_each(items: Sequence[Pending], decide: Callable[[Pending], str]) -> bool:
+    """Go on past those that cannot be decided so, and return whether all could."""
+    refused = 0
+    for item in items:
+        try:
+            print(decide(item))
+        except InputError as error:
+            print(f"hil: {error}", file=sys.stderr)
+            refused += 1
+    return not refused
 
 
 def go_through(waiting: Sequence[Pending]) -> None:

@@ -14,7 +14,8 @@ from agents.model.prompts import optional_parts
 from testbed.documents import FormatVersion
 
 NO_REPLY = "no reply"
-"""The branch that a stage takes when its model fails. The next run tries that stage again."""
+NO_BENCH = "bench trouble"
+"""After these two branches, for a model or a bench that fails, the next run tries again."""
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -60,8 +61,8 @@ class Hands(Generic[W]):
     parts: set[str] = field(default_factory=set)
 
     def ask(self, call: Call[R], /) -> R:
-        values = {**call.input, **call.context}
-        self.parts |= {f"{call.role}.{part}" for part in optional_parts(call.role) if values[part]}
+        given = [part for part in optional_parts(call.role) if call.values[part]]
+        self.parts |= {f"{call.role}.{part}" for part in given}
         return self._ask(call)
 
     def use(self, tool: Callable[P, T], /, *args: P.args, **keywords: P.kwargs) -> T:
@@ -100,7 +101,7 @@ def run(workflow: Workflow[J, W], job: J, world: W, ask: Ask, folder: Path) -> J
     """Take a job to an end, from its checkpoint in `folder` if it has one."""
     if (checkpoint := folder / f"{job.id}.json").is_file():
         job = files.load(type(job), checkpoint)
-        if job.trace and job.trace[-1].branch == NO_REPLY:
+        if job.trace and job.trace[-1].branch in (NO_REPLY, NO_BENCH):
             job = job.but(stage=job.trace[-1].stage, problem="")
     while job.stage in workflow.stages:
         hands = Hands(world, ask)

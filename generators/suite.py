@@ -2,13 +2,16 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from generators.graph import Graph, graph_for, read_nodes
 from generators.outlines import Outline, derive_outlines, unreachable_states
 from generators.recipes import follow_recipe
 from generators.recipes.parts import NeedsModel
 from hil.depth import Depth
+from hil.estimate import expected_time
 from hil.scenario import Scenario
+from hil.scenario_files import save_scenario
 from testbed.lab import Lab
 from testbed.profile import Trait
 
@@ -47,6 +50,18 @@ def by_recipes(outlines: Iterable[Outline]) -> tuple[list[Scenario], list[str]]:
         except NeedsModel as reason:
             unwritten.append(f"{outline.id} needs a model: {reason}")
     return scenarios, unwritten
+
+
+def save_by_recipes(outlines: Sequence[Outline], out: Path, lab: Lab | None, command: str) -> None:
+    scenarios, unwritten = by_recipes(outlines)
+    note(unwritten)
+    if lab:
+        print(expected_time(scenarios, lab))
+    for scenario in scenarios:
+        save_scenario(scenario, out)
+    print(f"{len(scenarios)} of {len(outlines)} written to {out}, by built-in recipes")
+    if scenarios:
+        print("run:", command)
 
 
 def gaps(graph: Graph) -> list[str]:

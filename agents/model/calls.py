@@ -20,13 +20,19 @@ R = TypeVar("R", bound=Reply)
 @dataclass(frozen=True)
 class Call(Generic[R]):
     role: str
-    """Its prompt is `prompts/ROLE.txt`, which can use each key of `input` and `context`."""
+    """Its prompt is `prompts/ROLE.txt`, which can use each of `values`."""
     shape: type[R]
     input: Mapping[str, Any]
     """The task, as JSON values. With the role, it is the key of a recording."""
     context: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """Lists that help, best item first. Their last items are dropped until the prompt fits."""
     max_tokens: int = 1000
+    wording: Mapping[str, Any] = field(default_factory=dict)
+    """Values that belong to the prompt, such as a vocabulary. They are in no key, and never cut."""
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {**self.wording, **self.input, **self.context}
 
 
 class Ask(Protocol):

@@ -47,7 +47,7 @@ class Model:
 
     def _cached(self, call: Call[R]) -> R:
         """Unlike a recording, a cached reply holds only for the very same prompt and model."""
-        model, prompt = self.names[call.role], render(call.role, **call.input, **call.context)
+        model, prompt = self.names[call.role], render(call.role, **call.values)
         folder = self._cache / files.digest(model, prompt, call.shape.model_json_schema())
         with suppress(InputError):
             reply = replay(folder, call)

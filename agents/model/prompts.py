@@ -24,7 +24,7 @@ _JINJA.filters["json"] = lambda data: json.dumps(data, separators=(",", ":"), en
 def messages_for(call: Call[Any], room: int) -> list[Message]:
     """Some servers cut a long prompt in silence, so one that cannot fit is never sent."""
     context = {name: list(items) for name, items in call.context.items()}
-    while size(messages := render(call.role, **call.input, **context)) > room:
+    while size(messages := render(call.role, **call.values | context)) > room:
         if not any(context.values()):
             raise ModelFailure(
                 f"the {call.role}'s prompt needs about {size(messages):,} tokens and has room for "
@@ -36,7 +36,8 @@ def messages_for(call: Call[Any], room: int) -> list[Message]:
 
 def render(name: str, /, **values: Any) -> list[Message]:
     """Turns are split before the values go in, so no value can start one."""
-    return [{"role": who, "content": text.render(values).strip()} for who, text in _turns(name)]
+    turns = [(who, template.render(values).strip()) for who, template in _turns(name)]
+    return [{"role": who, "content": text} for who, text in turns if text]
 
 
 def optional_parts(role: str) -> set[str]:

@@ -65,7 +65,7 @@ class Server:
         if "temperature" in frills:
             request["temperature"] = 0
         if "schema" in frills:
-            shape = {"name": "reply", "schema": schema, "strict": True}
+            shape = {"name": "reply", "schema": schema, "strict": _is_strict(schema)}
             request["response_format"] = {"type": "json_schema", "json_schema": shape}
         try:
             timeout = openai.Timeout(seconds, connect=5)
@@ -109,6 +109,16 @@ def _read(completion: Any, messages: Sequence[Message]) -> Completion:
         int(getattr(usage, "prompt_tokens", None) or size(messages)),
         int(getattr(usage, "completion_tokens", None) or size([{"content": text}])),
     )
+
+
+def _is_strict(schema: Any) -> bool:
+    """OpenAI refuses to enforce a schema in which a field may be left out."""
+    if isinstance(schema, list):
+        return all(map(_is_strict, schema))
+    if not isinstance(schema, dict):
+        return True
+    has_optional = {*schema.get("properties", ())} - {*schema.get("required", ())}
+    return not has_optional and _is_strict(list(schema.values()))
 
 
 def _without_password(url: str) -> str:

@@ -1,6 +1,6 @@
 """Runs scenarios' scripts one at a time, for a caller that picks the next by the last result."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
@@ -8,6 +8,7 @@ from warnings import catch_warnings
 
 from hil.bench.bench import Bench
 from hil.bench.case import Case
+from hil.bench.needs import require
 from hil.bench.probe import Failure
 from hil.bench.rig import Rig
 from hil.scenario import Scenario
@@ -22,15 +23,21 @@ class Session:
         self.rig = rig
         self._numbers = count()
 
-    def try_out(self, scenario: Scenario) -> Failure | None:
+    def try_out(
+        self, scenario: Scenario, log: Callable[[str], None] = lambda _: None
+    ) -> Failure | None:
         """Return how the switch failed, if it did. Frames after the case's end do not count."""
         script: dict[str, Any] = {}
         with catch_warnings(action="ignore"):  # Outside pytest, our markers are not registered.
             exec(compile(write_script(scenario), script_name(scenario), "exec"), script)
-        case = Case(self.rig, f"try {next(self._numbers)}", None, lambda _: None)
+        test = script[f"test_{scenario.id}"]
+        (needs,) = [mark for mark in test.pytestmark if mark.name == "needs"]
+        require(self.rig.lab, self.rig.profile, **needs.kwargs)
+        deviation = self.rig.profile.deviations.get(test.__name__)
+        case = Case(self.rig, f"try {next(self._numbers)}", deviation, log)
         failure = None
         try:
-            script[f"test_{scenario.id}"](Bench(case))
+            test(Bench(case))
             case.finish()
         except Failure as raised:
             failure = raised

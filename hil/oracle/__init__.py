@@ -10,12 +10,13 @@ from hil.oracle.history import (
     lose_track,
     reconfigure,
 )
-from hil.oracle.relay import flood, forward
+from hil.oracle.relay import acl_verdict, flood, forward
 
 __all__ = [
     "UNKNOWN",
     "Bridge",
     "OpenChoice",
+    "acl_verdict",
     "age_out",
     "flood",
     "flush",

@@ -63,7 +63,7 @@ def _one_switch(bridge: Bridge, port: Port, frame: Frame) -> tuple[list[Delivery
 
     # Behind a second tag, a switch may or may not look for the IP header.
     views = {frame.packet, None} if isinstance(tag.inner, Tagged) else {frame.packet}
-    decisions = [_filter(bridge, port, replace(frame, packet=view)) for view in views]
+    decisions = [acl_verdict(bridge, port, replace(frame, packet=view)) for view in views]
     passes = {permitted for permitted, _ in decisions}
     bridge = _counted(bridge, port, [index for _, index in decisions])
     if frame.to in RESERVED_ADDRESSES:
@@ -121,7 +121,7 @@ def _leave(mode: PortMode, tag: Tagged) -> Tagging:
     return tag.inner if tag.vlan == mode.native else tag
 
 
-def _filter(bridge: Bridge, port: Port, frame: Frame) -> tuple[bool, int | None]:
+def acl_verdict(bridge: Bridge, port: Port, frame: Frame) -> tuple[bool, int | None]:
     """Return whether a port's ACL lets a frame in, and which rule said so, if one did."""
     acl, packet = bridge.config.acls.get(port), frame.packet
     if acl is None:

@@ -23,6 +23,8 @@ class Prediction:
     """The id that plays each of the scenario's `vlans`."""
     exact_vlans: list[int]
     """The ids that the scenario needs for itself."""
+    bridges: tuple[oracle.Bridge, ...]
+    """Before each step, and after the last."""
 
 
 def predict(scenario: Scenario) -> Prediction:
@@ -37,6 +39,7 @@ def predict(scenario: Scenario) -> Prediction:
     peers = peers_of((names.port(near), names.port(far)) for near, far in scenario.links)
     bridge, played = oracle.Bridge(Config(peers=peers), scenario.assumes), []
     stream: outcomes.Streaming | None = None
+    bridges = [bridge]
     for index, step in enumerate(scenario.steps):
         try:
             if isinstance(step, steps.FillAcl | steps.FillMacTable) and scenario.steps[index + 1 :]:
@@ -54,9 +57,10 @@ def predict(scenario: Scenario) -> Prediction:
         elif stream:
             stream = stp.stream_after(stream, outcome, bridge)
         played.append(outcome)
+        bridges.append(bridge)
     if stream:
         raise Mistake("the stream is never checked: end it with `recover`", "steps")
-    return Prediction(tuple(played), names.vlans, exact)
+    return Prediction(tuple(played), names.vlans, exact, tuple(bridges))
 
 
 def play(

@@ -1,6 +1,7 @@
 """Every request to stop is treated alike: as Ctrl-C during cases, and not at all in the restore."""
 
 import signal
+import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
@@ -15,6 +16,9 @@ def uninterruptible() -> AbstractContextManager[None]:
 
 @contextmanager
 def _handled_by(handler: "signal._HANDLER") -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():  # No signal lands here.
+        yield
+        return
     numbers = [signal.SIGINT, signal.SIGTERM]
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
         numbers.append(signal.SIGHUP)

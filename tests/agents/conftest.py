@@ -1,32 +1,38 @@
-"""A loopback server that speaks the OpenAI API, from a script or from recordings."""
+"""A loopback server that speaks the OpenAI API from a script, and `hil` in this process."""
 
 import json
+import sys
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
-from agents.client import connect
-from tests.agents.record import recordings
+from hil.cli import main
+from testbed.mock.faults import FAULTS, catalogue
+
+# Each rests only on those before it, so that under -x the first failure names the broken layer.
+LAYERS = ["client", "engine", "goals", "reading", "gates", "workflow", "commands"]
+FEW_FAULTS = [
+    *("vlan_leak", "keeps_tag_on_access", "no_ingress_filter", "one_port_leaks"),
+    *("acl_no_implicit_deny", "acl_ignores_destination_port", "acl_last_match_wins"),
+    *("stp_takes_malformed", "stp_guard_ignored", "mac_never_learns"),
+]
 
 
-def completion(text, finish_reason="stop"):
-    choice = {"index": 0, "finish_reason": finish_reason}
-    return {"choices": [choice | {"message": {"role": "assistant", "content": text}}]}
+def pytest_collection_modifyitems(items):
+    ranks = {f"test_{layer}.py": rank for rank, layer in enumerate(LAYERS)}
+    ours = [i for i, item in enumerate(items) if item.path.parent.name == "agents"]
+    ordered = sorted((items[i] for i in ours), key=lambda item: ranks.get(item.path.name, 99))
+    for index, item in zip(ours, ordered, strict=True):
+        items[index] = item
 
 
-def replay(request):
-    """Find the reply by model, input and round, so that a prompt can be reworded."""
-    turns = request["messages"]
-    for recording in recordings(request["model"]):
-        assert recording["version"] == 1
-        for index, turn in enumerate(turns):
-            if recording["input"] in turn["content"].splitlines():
-                done = sum(later["role"] == "assistant" for later in turns[index:])
-                if done < len(recording["replies"]):
-                    return 200, completion(recording["replies"][done])
-                break
-    return 400, {"error": {"message": "no recording: see tests/agents/record.py"}}
+def completion(text, finish_reason="stop", **message):
+    said = {"role": "assistant", "content": text} | message
+    usage = {"prompt_tokens": 100, "completion_tokens": 10}
+    choice = {"index": 0, "finish_reason": finish_reason, "message": said}
+    return 200, {"choices": [choice], "usage": usage}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -38,7 +44,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(content)))
-        self.send_header("Retry-After-Ms", "1")
+        self.send_header("Retry-After", self.server.retry_after)
         self.end_headers()
         self.wfile.write(content)
 
@@ -46,25 +52,22 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-class Server(HTTPServer):
-    """It replays recordings until it is given a script."""
-
+class Server(ThreadingHTTPServer):
     key = "sk-not-to-be-printed"
+    retry_after = "0.001"
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests = []
-        self.answer = replay
 
-    def script(self, *replies, finish_reason="stop"):
-        """Give these replies in turn, and the last one from then on."""
-        texts = [reply if isinstance(reply, str) else json.dumps(reply) for reply in replies]
-        self.answer = lambda _: (
-            200,
-            completion(texts.pop(0) if len(texts) > 1 else texts[0], finish_reason),
-        )
-        return connect("scripted")
+    def script(self, *answers):
+        """Give these answers in turn, and the last one from then on."""
+        left = list(answers)
+        self.answer = lambda _: left.pop(0) if len(left) > 1 else left[0]
+
+    def handle_error(self, *_):
+        """A client that timed out has hung up."""
 
 
 @pytest.fixture
@@ -75,3 +78,23 @@ def server(monkeypatch):
         monkeypatch.setenv("OPENAI_API_KEY", server.key)
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def hil_here(monkeypatch, capsys, tmp_path):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["hil", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=ended.value.code, out=out, err=err)
+
+    monkeypatch.chdir(tmp_path)
+    return run
+
+
+@pytest.fixture
+def few_faults(monkeypatch):
+    """The audit and the repair's guard try every fault, which takes seconds."""
+    few = {name: FAULTS[name] for name in FEW_FAULTS}
+    monkeypatch.setattr(catalogue, "_loaded", lambda: few)

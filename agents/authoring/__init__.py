@@ -1,0 +1,1 @@
+"""From requirements and outlines to gated, reviewed and audited tests."""

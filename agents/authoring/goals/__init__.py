@@ -1,0 +1,1 @@
+"""What a test is there to show, in terms that a program can check against any scenario."""
