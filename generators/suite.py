@@ -7,6 +7,7 @@ from generators.graph import Graph, graph_for, read_nodes
 from generators.outlines import Outline, derive_outlines, unreachable_states
 from generators.recipes import follow_recipe
 from generators.recipes.parts import NeedsModel
+from generators.roll_call import with_roll_call
 from hil.depth import Depth
 from hil.scenario import Scenario
 from testbed.lab import Lab
@@ -43,7 +44,7 @@ def by_recipes(outlines: Iterable[Outline]) -> tuple[list[Scenario], list[str]]:
     scenarios, unwritten = [], []
     for outline in outlines:
         try:
-            scenarios.append(follow_recipe(outline))
+            scenarios.append(with_roll_call(follow_recipe(outline)))
         except NeedsModel as reason:
             unwritten.append(f"{outline.id} needs a model: {reason}")
     return scenarios, unwritten

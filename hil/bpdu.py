@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from testbed.stp import BRIDGE_PRIORITIES
+from testbed.stp import BRIDGE_PRIORITIES, FORWARD_DELAY, HELLO, MAX_AGE
 
-Purpose = Literal["hello", "proposal", "agreement", "change", "notification"]
-"""A change is a hello with the topology change flag; a notification is a legacy TCN."""
+Purpose = Literal[
+    "hello", "proposal", "agreement", "dispute", "change", "notification", "acknowledgement"
+]
+"""A notification is a legacy TCN. A dispute, a change and an acknowledgement are hellos with the
+learning flag, the topology change flag and its acknowledgement."""
 Flaw = Literal["short", "protocol", "type", "expired"]
 
 
@@ -22,6 +25,13 @@ class Bpdu:
     legacy: bool = False
     """Speak 802.1D even to a switch that runs RSTP."""
     flaw: Flaw | None = None
+    age: int = 0
+    max_age: int = MAX_AGE
+    forward_delay: int = FORWARD_DELAY
+    longer: bool = False
+    """Add bytes at the end, as a later version of the protocol may."""
+    per_hello: int = 1
+    """How many times it is sent in a hello time."""
 
     def __post_init__(self) -> None:
         if self.root not in BRIDGE_PRIORITIES or self.sender not in BRIDGE_PRIORITIES:
@@ -30,6 +40,10 @@ class Bpdu:
             raise ValueError("a BPDU has a cost of 0 or more, and a port of 1-255")
         if self.purpose not in get_args(Purpose) or self.flaw not in (None, *get_args(Flaw)):
             raise ValueError(f"no such purpose or flaw in {self!r}")
+        if not MAX_AGE <= self.max_age <= 2 * (self.forward_delay - 1) or self.forward_delay > 21:
+            raise ValueError("a BPDU has 6 <= max_age <= 2 * (forward_delay - 1) <= 40")
+        if self.age not in range(self.max_age) or self.per_hello not in range(1, 5 * HELLO + 1):
+            raise ValueError("a BPDU has an age below its max_age, and is sent 1-10 times a hello")
 
     @property
     def sender(self) -> int:

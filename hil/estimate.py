@@ -54,6 +54,10 @@ def work(scenario: Scenario, lab: Lab) -> Work:
                 waits += sum(window) / 2 if window else HELLO
             case outcomes.Advertised(fields=None):
                 waits += HELLO
+            case outcomes.Notifying():
+                waits += 2 * HELLO
+            case outcomes.Calmed(within=within):
+                waits += within / 2 + 3 * HELLO
             case outcomes.Configured(changes):
                 waits += sum(change.seconds for change in changes if isinstance(change, Ageing))
     return Work(len(scenario.steps), entries, waits)

@@ -1,7 +1,7 @@
 """Writes a scenario as a pytest script, with the oracle's expectations spelt out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -140,18 +140,24 @@ class _Writer:
             case outcomes.Heard(port, bpdu):
                 said = self._call("Bpdu", *_unusual(bpdu)) if bpdu else "None"
                 yield call("bench.stp.hears", self._address(port), said)
-            case outcomes.Settled(standings, window):
-                each = [f"{self._address(p)}: {literal(how)}" for p, how in standings.items()]
+            case outcomes.Settled(standings, window, roles_within):
                 if window is None:
-                    yield call("bench.stp.stays", Group("{", each, "}"))
+                    yield call("bench.stp.stays", self._by_port(standings))
                 else:
-                    times = *keywords(after=window[0]), f"within={window[1]}"
-                    yield call("bench.stp.reaches", Group("{", each, "}"), *times)
+                    times = [*keywords(after=window[0]), f"within={window[1]}"]
+                    times += [f"roles_within={roles_within}"] * (roles_within is not None)
+                    yield call("bench.stp.reaches", self._by_port(standings), *times)
             case outcomes.Advertised(port, None):
                 yield call("bench.stp.advertises_nothing", self._address(port))
             case outcomes.Advertised(port, said_by_port) if said_by_port:
                 details = [f"{name}={literal(value)}" for name, value in said_by_port.items()]
                 yield call("bench.stp.advertises", self._address(port), *details)
+            case outcomes.Notifying(port):
+                yield call("bench.stp.notifies", self._address(port))
+            case outcomes.Calmed(within, told, sends):
+                known = [self._by_port(told, "told=")] * bool(told)
+                counts = self._by_port(sends, "sends=")
+                yield call("bench.stp.calms", f"within={within}", *known, counts)
             case outcomes.Streaming(port, frame, to):
                 target = f"to={self._address(to)}"
                 yield call("stream = bench.stream", self._address(port), self._frame(frame), target)
@@ -159,6 +165,10 @@ class _Writer:
                 yield "stream.loses_nothing()"
             case outcomes.Recovered(within):
                 yield f"stream.recovers(within={within})"
+
+    def _by_port(self, values: Mapping[Port, Any], keyword: str = "") -> Code:
+        each = [f"{self._address(port)}: {literal(value)}" for port, value in values.items()]
+        return Group(keyword + "{", each, "}")
 
     def _change(self, change: Change) -> Code:
         arguments: list[Code]

@@ -11,7 +11,7 @@ from hil.frames import DEFAULT_SIZE, SIZES
 from testbed.acl import Family, Ports
 from testbed.documents import Document, Mistake
 from testbed.errors import unknown
-from testbed.stp import Mode, Role
+from testbed.stp import FORWARD_DELAY, MAX_AGE, Mode, Role
 from testbed.vocabulary import IpProtocol
 
 
@@ -240,6 +240,11 @@ class Saying(Document):
     purpose: Purpose = "hello"
     legacy: bool = False
     flaw: Flaw | None = None
+    age: int = 0
+    max_age: int = MAX_AGE
+    forward_delay: int = FORWARD_DELAY
+    longer: bool = False
+    per_hello: int = 1
 
 
 class Hear(Document):
@@ -263,6 +268,13 @@ class Listen(Document):
     """Check the BPDUs that a port sends."""
 
     listen: str
+    note: Text | None = None
+
+
+class Calm(Document):
+    """Wait until no port tells of a topology change, and check which did, and for how long."""
+
+    calm: Literal["tree"]
     note: Text | None = None
 
 
@@ -295,6 +307,7 @@ _Step = (
     | Hear
     | Settle
     | Listen
+    | Calm
     | Stream
     | Recover
 )

@@ -15,6 +15,7 @@ TRAITS = (
     "service_tag_selects_vlan",
     "mac_acl_filters_ip",
     "counts_acl_hits",
+    "drops_oversize",
 )
 LIMITS = ("acl_rules", "acl_entries", "acl_overhead", "mac_entries")
 

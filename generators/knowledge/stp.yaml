@@ -1,7 +1,9 @@
 # Spanning tree. A story tells what happens to the ports of one switch, whose priority is 32768, and
 # the roles that they must then have. `through` lists the states on the way, which are checked too;
 # `until` cuts the way short for the next event, with frames only if it is `probed`. `becomes` gives
-# port `a` new settings.
+# port `a` new settings. A BPDU under `once` comes before the one under `hear`. `calm` waits for word
+# of a topology change to end, after which the switch `remembers` a host. `stops` names a port that
+# must stop forwarding on the way.
 version: 1
 feature: stp
 depends_on: [vlan]
@@ -194,6 +196,89 @@ parameters:
         means:
           events:
             - {hear: {a: {cost: 10, bridge: 61440}}, roles: {a: root}}
+            - {hear: {a: {root: 61440}}, roles: *a_stays}
+      root_sets_timers:
+        says: the root's timers are used and passed on, and its word lasts for the rest of its age
+        means:
+          ports: *two
+          events:
+            - {link: false, hear: {b: {age: 4, max_age: 12, forward_delay: 7}}, roles: *a_is_down}
+            - {link: true, roles: {a: designated, b: root}}
+            - {hear: {b: null}, roles: *both}
+      unusual_bpdus:
+        says: a BPDU with more bytes than it needs is heeded, and a flood of them is not answered in kind
+        means:
+          events:
+            - {hear: {a: {root: 61440, per_hello: 10}}, calm: true, roles: *a_stays}
+            - {hear: {a: {longer: true}}, roles: {a: root}}
+      oldest_word:
+        says: a BPDU that is a second short of its maximum age is heeded
+        means:
+          events:
+            - {hear: {a: {age: 5}}, roles: {a: root}}
+      root_tells_of_changes:
+        says: the root tells of a port that starts to forward, for a time, and then ages hosts as usual
+        means:
+          ports: *two
+          events:
+            - {link: false, calm: true, roles: {a: disabled, b: designated}}
+            - {link: true, calm: true, remembers: b, roles: *both}
+      root_is_notified:
+        says: the root tells of a change that an 802.1D neighbour reports, for a time
+        means:
+          ports: *two
+          events:
+            - {hear: &old_neighbour {a: {root: 61440, legacy: true}}, calm: true, roles: *both}
+            - {once: {a: {purpose: notification, legacy: true}}, hear: *old_neighbour, calm: true, roles: *both}
+      root_is_told:
+        says: a port that starts to forward is reported to an 802.1D root, until that acknowledges it
+        means:
+          ports: *two
+          events:
+            - {link: false, hear: &acknowledges {b: {purpose: acknowledgement, legacy: true}}, calm: true, roles: *a_is_down}
+            - {link: true, calm: true, roles: &b_leads {a: designated, b: root}}
+      notification_is_passed_on:
+        says: a notification goes on to the root, a port that blocks is reported, and so is a lost root
+        means:
+          ports: *two
+          events:
+            - {hear: *acknowledges, calm: true, roles: *b_leads}
+            - {once: {a: {purpose: notification}}, hear: {a: null}, calm: true, roles: *b_leads}
+            - {hear: {a: {port: 2}}, calm: true, roles: *b_wins}
+            - {link: false, calm: true, roles: *a_is_down}
+            - {hear: {b: null}, calm: true, roles: {a: disabled, b: designated}}
+      change_is_passed_on:
+        says: word of a change goes to each port that forwards to a bridge, and not back
+        means:
+          ports: {a: {}, b: {}, d: {edge: true}}
+          events:
+            - {hear: {b: {}}, calm: true, roles: &d_too {a: designated, b: root, d: designated}}
+            - {once: {b: {purpose: change}}, hear: {b: {}}, calm: true, roles: *d_too}
+            - {link: false, calm: true, roles: {a: disabled, b: root, d: designated}}
+            - {link: true, calm: true, roles: *d_too}
+            - {hear: {a: {port: 2}}, calm: true, roles: {a: alternate, b: root, d: designated}}
+      sync:
+        says: the other ports stop before a proposal of a worse path is agreed to, but for edge ports
+        means:
+          ports: {a: {}, b: {}, d: {edge: true}}
+          events:
+            - {hear: {b: {cost: 10, bridge: 8192}}, roles: *d_too}
+            - hear: {b: {cost: 500, bridge: 8192, purpose: proposal}}
+              <<: &a_stops {stops: a, through: {rstp: [learning]}}
+              roles: *d_too
+      old_root_port_stops:
+        says: the old root port stops before an alternate one takes its place
+        means:
+          ports: *two
+          events:
+            - {hear: {a: {root: 8192, port: 1}, b: {root: 8192, port: 2}}, roles: {a: root, b: alternate}}
+            - {hear: {b: {root: 4096}}, <<: *a_stops, roles: *b_leads}
+      dispute:
+        says: a port stops for as long as a worse neighbour that cannot hear it claims the link
+        means:
+          events:
+            - {roles: *a_stays}
+            - {hear: {a: {root: 61440, purpose: dispute}}, disputed: true, roles: *a_stays}
             - {hear: {a: {root: 61440}}, roles: *a_stays}
       cost_raised:
         says: the root port gives way once its cost is raised
@@ -396,13 +481,25 @@ rules:
     claim: "{mode}, {story}."
     source: IEEE 802.1D-2004, 9.3.4 (validation of received BPDUs)
     recipe: story
-    applies_to: {mode: [stp, rstp], story: [malformed_bpdus]}
+    applies_to: {mode: [stp, rstp], story: [malformed_bpdus, unusual_bpdus]}
+
+  timers:
+    claim: "{mode}, {story}."
+    source: IEEE 802.1D-1998, 8.6.3 (record configuration timeout values) and IEEE 802.1D-2004, 17.21.25
+    recipe: story
+    applies_to: {mode: [stp, rstp], story: [root_sets_timers]}
+
+  topology_change:
+    claim: "{mode}, {story}."
+    source: IEEE 802.1D-1998, 8.6.14 (topology change detection) and IEEE 802.1D-2004, 17.31
+    recipe: story
+    applies_to: {mode: [stp, rstp], story: [root_tells_of_changes, root_is_notified, root_is_told]}
 
   legacy:
     claim: "{mode}, {story}."
     source: IEEE 802.1D-1998, 8.4 (port states) and 8.6.16 (acknowledge topology change)
     recipe: story
-    applies_to: {mode: [stp], story: [stopped_while_listening, notification]}
+    applies_to: {mode: [stp], story: [stopped_while_listening, notification, notification_is_passed_on]}
 
   rapid:
     claim: "{mode}, {story}."
@@ -420,6 +517,11 @@ rules:
         - made_edge_while_waiting
         - backup_takes_over
         - backup_yields
+        - oldest_word
+        - change_is_passed_on
+        - sync
+        - old_root_port_stops
+        - dispute
 
   guard:
     claim: "{mode}, {story}."

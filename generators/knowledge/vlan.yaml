@@ -80,6 +80,7 @@ parameters:
       tag_reaches_1514: {says: 1496 bytes of payload, means: 1496}
       tag_passes_1514: {says: 1497 bytes of payload, means: 1497}
       largest: {says: 1500 bytes of payload, means: 1500}
+      oversize: {says: 2000 bytes of payload, means: 2000}
 
   # Each id is tested against a neighbour that a truncated or shifted field would confuse it with.
   id:
@@ -298,8 +299,16 @@ rules:
     recipe: ingress
     applies_to:
       port: [access, trunk]
-      size: all
+      size: [smallest_tagged, odd, tag_reaches_1514, tag_passes_1514, largest]
     then: red
+
+  too_long:
+    claim: "A frame with {size} is dropped."
+    source: IEEE 802.1Q, 6.5.8 (maximum service data unit size)
+    recipe: ingress
+    applies_to: {size: [oversize]}
+    assumes: {drops_oversize: true}
+    then: dropped
 
   usable:
     claim: "{id} carries frames, and stays apart from its neighbour."

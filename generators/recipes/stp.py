@@ -6,11 +6,18 @@ from itertools import count
 from generators.outlines import Outline
 from generators.recipes.parts import Data, Recipe, one_lan
 
+OPEN = ("root", "designated")
+
 
 def story(outline: Outline) -> Iterator[Data]:
     """Things happen to the ports. Each time, the tree is checked by CLI, by frames and by BPDUs."""
     mode, told = outline.values["mode"], outline.values["story"]
-    yield one_tree(mode, told.get("ports", {"a": {}}))
+    ports = told.get("ports", {"a": {}})
+    opened = {p for event in told["events"] for p, role in event["roles"].items() if role in OPEN}
+    if ports.keys() - opened:
+        yield one_lan(ports=[*ports, "c"])
+        yield {"send": "c", "note": "With no tree, each port does get the frames."}
+    yield one_tree(mode, ports)
     hosts = new_hosts()
     heard: Data = {}
     for event in told["events"]:
@@ -25,11 +32,21 @@ def story(outline: Outline) -> Iterator[Data]:
             if event.get("probed"):
                 yield from frames(roles, hosts)
             continue
+        if "calm" in event:
+            yield from _calming(event, roles)
+            continue
         for state in [*event.get("through", {}).get(mode, []), "forwarding"]:
             yield {"settle": state, "roles": roles}
             if "forgets" in event:
                 yield {"look_up": event["forgets"], "vlan": "red"}
                 yield {"send": "c", "to": event["forgets"], "reaches": ["a"]}
+            if event.get("disputed"):
+                yield {"send": "a", "spares": ["c"]}
+                yield {"send": "c", "spares": ["a"]}
+                continue
+            if "stops" in event and state == "learning":
+                yield {"send": "c", "spares": [event["stops"]]}
+                continue
             if state == "learning" and roles["a"] != "disabled":
                 yield {"send": "a"}
                 yield {"send": "c", "to": "a", "spares": ["a"]}
@@ -68,6 +85,8 @@ def happening(event: Data) -> Iterator[Data]:
         yield {"send": event["forgets"]}
         yield {"look_up": event["forgets"], "vlan": "red"}
     for port, said in event.get("hear", {}).items():
+        if port in event.get("once", {}):
+            yield {"hear": port, "bpdu": event["once"][port]}
         yield {"hear": port, "echo_of" if isinstance(said, str) else "bpdu": said}
 
 
@@ -78,3 +97,14 @@ def frames(roles: Data, hosts: Iterator[str]) -> Iterator[Data]:
         yield {"send": port, "source": host}
         yield {"look_up": host, "vlan": "red"}
     yield {"send": "c"}
+
+
+def _calming(event: Data, roles: Data) -> Iterator[Data]:
+    yield {"settle": "forwarding", "roles": roles}
+    yield {"calm": "tree"}
+    yield {"send": "c"}
+    if "remembers" in event:
+        yield {"send": event["remembers"]}
+        yield {"calm": "tree", "note": "Addresses no longer age out after the forward delay."}
+        yield {"look_up": event["remembers"], "vlan": "red"}
+        yield {"send": "c", "to": event["remembers"]}

@@ -10,7 +10,7 @@ from generators.recipes.acl import HOST, NEIGHBOUR
 from generators.recipes.fdb import PINNED
 from generators.recipes.parts import Data, Recipe, one_lan
 from generators.recipes.stp import happening
-from generators.recipes.vlan import port_setting, tags_for
+from generators.recipes.vlan import Mode, port_setting, tags_for
 
 
 def together(outline: Outline) -> Iterator[Data]:
@@ -22,11 +22,19 @@ def together(outline: Outline) -> Iterator[Data]:
     if target == "pinned":
         yield {"configure": [{"static_mac": PINNED, "vlan": "red", "port": "b"}]}
     if tree:
+        yield from _packets(ingress, egress, target)  # A blocked port would hide a wrong setting.
         members = [{"stp_port": port} for port in tree["ports"]]
         yield {"configure": [{"spanning_tree": tree["mode"], "vlan": "red"}, *members]}
         for event in tree["events"]:
             yield from happening(event)
             yield {"settle": "forwarding", "roles": event["roles"]}
+    yield from _packets(ingress, egress, target)
+
+
+RECIPES: list[Recipe] = [together]
+
+
+def _packets(ingress: Mode, egress: Mode, target: str) -> Iterator[Data]:
     if target == "learned":
         yield {"send": "b", "tags": tags_for(egress, "red")}
     to = {"pinned": PINNED, "learned": "b"}.get(target, target)
@@ -34,6 +42,3 @@ def together(outline: Outline) -> Iterator[Data]:
         packet = {"family": "ipv4", "destination": address}
         yield {"send": "a", "to": to, "tags": tags_for(ingress, "red"), "packet": packet}
     yield {"send": "b", "tags": tags_for(egress, "red"), "note": "The other way, no list applies."}
-
-
-RECIPES: list[Recipe] = [together]

@@ -1,6 +1,7 @@
 """BPDUs as bytes."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from functools import lru_cache
 
 from scapy.layers.l2 import LLC, STP, Dot3
 
@@ -10,10 +11,13 @@ from testbed.stp import FORWARD_DELAY, HELLO, MAX_AGE
 
 BRIDGE_GROUP = "01:80:c2:00:00:00"
 NEIGHBOURS = "02:68:69:6c:04"
-HEADER_BYTES, CONFIGURATION_BYTES = 17, 35
+HEADER_BYTES, LLC_BYTES = 17, 3
 CONFIGURATION, RAPID, NOTIFICATION = 0x00, 0x02, 0x80
 CHANGE, PROPOSAL, AS_ROOT, AS_DESIGNATED, AGREEMENT, ACKNOWLEDGEMENT = 1, 2, 8, 12, 64, 128
 LEARNING, FORWARDING = 16, 32
+SIZES = {(0, CONFIGURATION): 35, (2, RAPID): 36, (0, NOTIFICATION): 4}
+"""By version and type."""
+ROLES = {4: "alternate", AS_ROOT: "root", AS_DESIGNATED: "designated"}
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,12 @@ class Advertised:
     """Its priority, or None for the switch itself."""
     cost: int
     legacy: bool
+    priority: int
+    port_priority: int
+    max_age: float = MAX_AGE
+    forward_delay: float = FORWARD_DELAY
+    age: float | None = None
+    role: str | None = None
     acknowledges: bool | None = None
     agrees: bool | None = None
     proposes: bool | None = None
@@ -31,10 +41,11 @@ class Advertised:
     changes: bool | None = None
 
     def satisfies(self, wanted: "Advertised") -> bool:
-        """Flags that were not asked for do not matter."""
-        flags = [flag.name for flag in fields(self) if flag.default is None]
-        same = (self.root, self.cost, self.legacy) == (wanted.root, wanted.cost, wanted.legacy)
-        return same and all(getattr(wanted, f) in (None, getattr(self, f)) for f in flags)
+        """What was not asked for does not matter. 802.1D only estimates the age."""
+        asked = {name: value for name, value in vars(wanted).items() if value is not None}
+        if wanted.legacy and wanted.age and wanted.age - 1 < (self.age or 0) <= wanted.age + 1:
+            del asked["age"]
+        return self.root == wanted.root and asked.items() <= vars(self).items()
 
     def __str__(self) -> str:
         stated = (f"{name}={value}" for name, value in vars(self).items() if value is not None)
@@ -50,16 +61,18 @@ def encode(bpdu: Bpdu, rapid: bool, answering: bytes = b"") -> bytes:
         bridgeid=bpdu.sender,
         bridgemac=_mac(bpdu.sender),
         portid=0x8000 | bpdu.port,
-        age=MAX_AGE if bpdu.flaw == "expired" else 0,
-        maxage=MAX_AGE,
+        age=bpdu.max_age if bpdu.flaw == "expired" else bpdu.age,
+        maxage=bpdu.max_age,
         hellotime=HELLO,
-        fwddelay=FORWARD_DELAY,
-        bpduflags=CHANGE * (bpdu.purpose == "change"),
+        fwddelay=bpdu.forward_delay,
+        bpduflags={"change": CHANGE, "acknowledgement": ACKNOWLEDGEMENT}.get(bpdu.purpose, 0),
         proto=bpdu.flaw == "protocol",
     )
     if rapid:
         layer.version, layer.bpdutype = 2, RAPID
-        layer.bpduflags |= AS_DESIGNATED | PROPOSAL * (bpdu.purpose == "proposal")
+        layer.bpduflags |= AS_DESIGNATED | {"proposal": PROPOSAL, "dispute": LEARNING}.get(
+            bpdu.purpose, 0
+        )
     if bpdu.purpose == "agreement":
         proposal = STP(answering[HEADER_BYTES:])
         layer.rootid, layer.rootmac = proposal.rootid, proposal.rootmac
@@ -69,27 +82,31 @@ def encode(bpdu: Bpdu, rapid: bool, answering: bytes = b"") -> bytes:
     body = bytes(layer) + b"\0" * rapid
     if bpdu.purpose == "notification":
         body = bytes([0, 0, 0, NOTIFICATION])
-    elif bpdu.flaw == "short":
-        body = body[:20]
+    body = body[:-1] if bpdu.flaw == "short" else body + bytes(40 * bpdu.longer)
     header = Dot3(dst=BRIDGE_GROUP, src=_mac(bpdu.sender)) / LLC(dsap=0x42, ssap=0x42, ctrl=3)
     return padded(bytes(header / body))
 
 
+@lru_cache(maxsize=1024)  # A port says the same at every hello.
 def decode(data: bytes) -> Advertised | None:
-    """Return None for what is no well-formed configuration or RST BPDU with the tree's timers."""
-    if len(data) < HEADER_BYTES + CONFIGURATION_BYTES or data[14:19] != b"\x42\x42\x03\0\0":
+    """Return None for what is no well-formed configuration or RST BPDU."""
+    if _type(data) not in (CONFIGURATION, RAPID):
         return None
     layer = STP(data[HEADER_BYTES:])
-    timers = layer.hellotime, layer.maxage, layer.fwddelay
-    if layer.bpdutype not in (CONFIGURATION, RAPID) or timers != (HELLO, MAX_AGE, FORWARD_DELAY):
-        return None
     is_root = (layer.rootid, layer.rootmac) == (layer.bridgeid, layer.bridgemac)
-    if not is_root and not layer.age:  # Stale news would then circle for ever.
+    # News that does not age would circle for ever.
+    if layer.hellotime != HELLO or is_root == bool(layer.age) or not port_number(data):
         return None
     return Advertised(
         root=None if is_root else int(layer.rootid),
         cost=layer.pathcost,
         legacy=layer.bpdutype == CONFIGURATION,
+        priority=int(layer.bridgeid) & 0xF000,
+        port_priority=int(layer.portid) >> 8 & 0xF0,
+        max_age=layer.maxage,
+        forward_delay=layer.fwddelay,
+        age=layer.age,
+        role=ROLES.get(layer.bpduflags & AS_DESIGNATED),
         acknowledges=bool(layer.bpduflags & ACKNOWLEDGEMENT),
         agrees=bool(layer.bpduflags & AGREEMENT),
         proposes=bool(layer.bpduflags & PROPOSAL),
@@ -98,12 +115,26 @@ def decode(data: bytes) -> Advertised | None:
     )
 
 
+def is_notification(data: bytes) -> bool:
+    return _type(data) == NOTIFICATION
+
+
 def port_number(data: bytes) -> int:
     return int(STP(data[HEADER_BYTES:]).portid) & 0xFFF
 
 
 def is_from_tester(data: bytes) -> bool:
     return data[6:11].hex(":") == NEIGHBOURS
+
+
+def _type(data: bytes) -> int | None:
+    """That of a BPDU from one station, with just the length that its version and type have."""
+    if data[6] & 1 or data[14:19] != b"\x42\x42\x03\0\0" or len(data) < HEADER_BYTES + 4:
+        return None
+    (version, kind), size = data[19:21], int.from_bytes(data[12:14]) - LLC_BYTES
+    is_later = version > 2 and kind == RAPID and size >= SIZES[2, RAPID]
+    is_whole = len(data) >= HEADER_BYTES + size
+    return kind if is_whole and (is_later or size == SIZES.get((version, kind))) else None
 
 
 def _mac(priority: int) -> str:

@@ -2,60 +2,42 @@
 
 from collections.abc import Iterator, Mapping
 
-from hil.bench.bpdu_codec import Advertised, decode, encode, is_from_tester, port_number
 from hil.bench.case import Case
-from hil.bpdu import Bpdu
+from hil.bench.neighbours import POLL, TOLERANCE, Neighbours
 from hil.events import Transition
-from testbed.stp import HELLO, SpanningTree, Standing, State
+from testbed.stp import HELLO, Standing, State
 from testbed.vocabulary import Port
 
-TOLERANCE = 1.5
-"""Seconds either way. Protocol timers tick once a second."""
-POLL = 0.25
 # In 802.1D a port may stop at any time, but starts to forward only step by step.
 COMES_AFTER: dict[State, State] = {"learning": "listening", "forwarding": "learning"}
 RAPID_NAMES = {"disabled": "discarding", "blocking": "discarding"}
 
 
-class Stp:
+class Stp(Neighbours):
     def __init__(self, case: Case) -> None:
-        self._case = case
-        self._wire = case.rig.wire
+        super().__init__(case)
         self._last_seen: Mapping[Port, Standing] = {}
         self._last_asked = 0.0
-        self._numbered: dict[tuple[str, int], Port] = {}
-
-    def hears(self, port: Port, said: Bpdu | Port | None) -> None:
-        """A neighbour on this port sends a BPDU now, and every hello time. None silences it.
-
-        Given another port, this one hears that port's BPDUs, as if they shared a hub.
-        """
-        __tracebackhide__ = True
-        case = self._case
-        if port not in case.config.stp_ports or port in case.config.peers:
-            raise ValueError(f"{port} is no tester port in the tree; configure StpPort(port) first")
-        case.settle()
-        data = None
-        if isinstance(said, Bpdu):
-            proposal = self._await_any(port) if said.purpose == "agreement" else b""
-            data = encode(said, self._tree.mode == "rstp" and not said.legacy, proposal)
-        with case.changing():
-            self._wire.say(port, said if isinstance(said, Port) else data, HELLO)
-        case.log(f"{port} hears {said or 'nothing'}")
 
     def reaches(
-        self, standings: Mapping[Port, Standing], *, after: float = 0, within: float
+        self,
+        standings: Mapping[Port, Standing],
+        *,
+        after: float = 0,
+        within: float,
+        roles_within: float | None = None,
     ) -> None:
         """The ports take these roles and states, this many seconds from the last change."""
         __tracebackhide__ = True
         case = self._case
         began, ended = case.last_change
-        deadline = ended + within + TOLERANCE
         for shown, asked in self._watch():
             if standings.items() <= shown.items():
                 break
-            if asked > deadline:  # So a slow reply is never taken for a slow switch.
-                self._fail(f"after {within} s and more", standings, shown)
+            has_roles = all(shown[port][0] == role for port, (role, _) in standings.items())
+            limit = within if has_roles or roles_within is None else roles_within
+            if asked > ended + limit + TOLERANCE:  # So a slow reply is never a slow switch.
+                self._fail(f"after {limit} s and more", standings, shown)
                 return
         took = self._wire.now() - began
         case.log(f"{self._describe(standings)} after {took:.1f} s")
@@ -76,68 +58,6 @@ class Stp:
                 break
         self._case.log(f"{self._describe(standings)}, unchanged")
         self._note(standings)
-
-    def advertises(
-        self, port: Port, *, root: int | None, cost: int, legacy: bool, **flags: bool
-    ) -> None:
-        """Since the last change, or within two hellos, the port sends such a BPDU.
-
-        `root` is a priority, or None for the switch. Flags: `acknowledges`, `agrees`, `proposes`,
-        `forwards`, `changes`.
-        """
-        __tracebackhide__ = True
-        case, wanted = self._case, Advertised(root, cost, legacy, **flags)
-        for _ in self._polls(2 * HELLO + POLL):
-            seen = [decode(data) for data in self._wire.bpdus(port, since=case.last_change[0])]
-            if any(one and one.satisfies(wanted) for one in seen):
-                case.log(f"{port} sends {wanted}")
-                self._speaks_for_itself(port)
-                return
-        last = next(filter(None, reversed(seen)), "no sound BPDU")
-        case.fail(f"{port} sends {last}; expected {wanted}", f"{case.portable(port)} sends {last}")
-
-    def advertises_nothing(self, port: Port) -> None:
-        """For longer than a hello time, the port sends no configuration BPDU."""
-        __tracebackhide__ = True
-        case, since = self._case, self._wire.now() + POLL  # One may be on its way.
-        self._wire.skip(HELLO + 2 * POLL)
-        for sent in filter(None, map(decode, self._wire.bpdus(port, since))):
-            case.fail(f"{port} sends {sent}; expected none", f"{case.portable(port)} sends")
-            return
-        case.log(f"{port} sends no BPDU")
-
-    @property
-    def _tree(self) -> SpanningTree:
-        if self._case.config.stp is None:
-            raise ValueError("configure SpanningTree(vlan, mode) first")
-        return self._case.config.stp
-
-    def _speaks_for_itself(self, port: Port) -> None:
-        """It relays no neighbour's BPDU, and takes no other port's number."""
-        __tracebackhide__ = True
-        case, sent = self._case, self._wire.bpdus(port, since=self._case.last_change[0])
-        if any(map(is_from_tester, sent)):
-            case.fail(f"{port} relays a neighbour's BPDU", f"{case.portable(port)} relays a BPDU")
-            return
-        number = port_number(next(filter(decode, reversed(sent))))
-        if (other := self._numbered.setdefault((port.switch, number), port)) != port:
-            case.fail(f"{other} and {port} both send as port {number}", "two ports of one number")
-
-    def _await_any(self, port: Port) -> bytes:
-        __tracebackhide__ = True
-        for _ in self._polls(2 * HELLO):
-            for data in self._wire.bpdus(port, since=self._case.last_change[0]):
-                if decode(data):
-                    return data
-        self._case.fail(f"{port} sends no BPDU to agree with", "no proposal")
-        return b""
-
-    def _polls(self, seconds: float) -> Iterator[None]:
-        deadline = self._wire.now() + seconds
-        yield
-        while self._wire.now() < deadline:
-            self._wire.skip(POLL)
-            yield
 
     def _watch(self) -> Iterator[tuple[Mapping[Port, Standing], float]]:
         """Yield what the switches show, and when they were asked."""

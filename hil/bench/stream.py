@@ -3,8 +3,8 @@
 from itertools import takewhile
 
 from hil.bench.case import Case
+from hil.bench.neighbours import TOLERANCE
 from hil.bench.probe import Probe
-from hil.bench.stp import TOLERANCE
 from hil.frames import Frame
 from testbed.errors import BenchError
 from testbed.vocabulary import Port

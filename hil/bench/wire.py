@@ -94,7 +94,10 @@ class Wire:
         self._bpdus.clear()
 
     def bpdus(self, port: Port, since: float) -> list[bytes]:
-        return [one.data for time, one in self._bpdus if one.port == port and time >= since]
+        return [data for _, data in self.timed_bpdus(port, since)]
+
+    def timed_bpdus(self, port: Port, since: float) -> list[tuple[float, bytes]]:
+        return [(time, one.data) for time, one in self._bpdus if one.port == port and time >= since]
 
     def send(self, case: str, port: Port, frame: Frame) -> Trace:
         serial = len(self._traces).to_bytes(4)

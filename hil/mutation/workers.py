@@ -74,7 +74,7 @@ def _work(suite: Suite, job: Job, reader: Connection, writer: Connection) -> Non
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     signal.alarm(job.limits[BENCH])
     try:
-        suite.open(job.lab)
+        _open(suite, job.lab)
     except Exception as error:
         is_ours = isinstance(error, BenchError | InputError)
         writer.send(Trial(BENCH, "error", str(error) if is_ours else f"crashed: {error!r}"))
@@ -87,6 +87,16 @@ def _work(suite: Suite, job: Job, reader: Connection, writer: Connection) -> Non
         losses += is_lost
         if losses == MOST_LOSSES or (trial.status == "failed" and not job.to_the_end):
             return
+
+
+def _open(suite: Suite, lab: Lab) -> None:
+    """A fault that breaks the links between switches can still meet the cases for one switch."""
+    try:
+        suite.open(lab)
+    except BenchError:
+        if not lab.links:
+            raise
+        suite.open(lab.model_copy(update={"links": ()}))
 
 
 def _try(suite: Suite, case: str, limit: int) -> tuple[Trial, bool]:

@@ -82,6 +82,13 @@ def hear(bridge: Bridge, port: Port, said: stp.Said | None) -> Bridge:
     return replace(bridge, learned=learned, tree=stp.hear(bridge.tree, config, port, said))
 
 
+def calm(bridge: Bridge) -> Bridge:
+    """While a topology change lasts, any address may be flushed."""
+    lost = frozenset() if bridge.tree.is_calm and not bridge.config.ageing else UNKNOWN
+    learned = {key: ports | lost for key, ports in bridge.learned.items()}
+    return replace(bridge, learned=learned, tree=replace(bridge.tree, is_calm=True))
+
+
 def flush(bridge: Bridge, switch: str) -> Bridge:
     return replace(bridge, learned={k: at for k, at in bridge.learned.items() if k[0] != switch})
 

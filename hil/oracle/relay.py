@@ -8,11 +8,14 @@ from itertools import product
 
 from hil.frames import Address, Delivery, Frame, Packet, is_group
 from hil.oracle.history import Bridge, any_of
+from hil.oracle.tree import is_disputed
 from testbed.acl import Acl, Permit, Rule, span
 from testbed.config import Access, Config, PortMode
 from testbed.vocabulary import CUSTOMER_TPID, Port, Tagged, Tagging
 
 RESERVED_ADDRESSES = frozenset(f"01:80:c2:00:00:{last:02x}" for last in range(16))
+OVERSIZE = 2000
+"""A payload that even an IEEE 802.3 envelope frame cannot hold."""
 
 
 def forward(bridge: Bridge, port: Port, frame: Frame) -> tuple[list[Delivery], Bridge]:
@@ -57,8 +60,11 @@ def _distinct(deliveries: list[Delivery]) -> list[Delivery]:
 def _one_switch(bridge: Bridge, port: Port, frame: Frame) -> tuple[list[Delivery], Bridge]:
     source = frame.source or port
     state = bridge.state(port)
+    if may_learn := state == "blocking" and is_disputed(bridge.tree, port, bridge.tree.now[port]):
+        state = "learning"
     tag = _admit(bridge, port, frame.tag) if state in ("learning", "forwarding") else None
-    if tag is None or (is_group(source) and not bridge.has("forwards_group_source")):
+    is_oversize = frame.size >= OVERSIZE and bridge.traits.get("drops_oversize")
+    if tag is None or is_oversize or (is_group(source) and not bridge.has("forwards_group_source")):
         return [{}], _counted(bridge, port, [])
 
     # Behind a second tag, a switch may or may not look for the IP header.
@@ -73,7 +79,7 @@ def _one_switch(bridge: Bridge, port: Port, frame: Frame) -> tuple[list[Delivery
 
     # Whether the source of a frame that is not relayed is learned is left open.
     key = port.switch, tag.vlan, source
-    heard = bridge.whereabouts(*key) if False in passes else frozenset()
+    heard = bridge.whereabouts(*key) if False in passes or may_learn else frozenset()
     if not is_group(source):
         bridge = replace(bridge, learned={**bridge.learned, key: heard | {port}})
 

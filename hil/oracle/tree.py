@@ -34,6 +34,14 @@ class Path(NamedTuple):
     port: Port | None = None
 
 
+class Timers(NamedTuple):
+    max_age: int = MAX_AGE
+    forward_delay: int = FORWARD_DELAY
+
+
+OWN_TIMERS = Timers()
+
+
 @dataclass(frozen=True)
 class Tree:
     heard: Mapping[Port, Said] = field(default_factory=dict)
@@ -48,6 +56,17 @@ class Tree:
     """Until the switch notices the last change."""
     wavers: bool = False
     """Whether the tree may take another shape on its way, which can block any port for a time."""
+    heard_before: Mapping[Port, Said] = field(default_factory=dict)
+    news: tuple[tuple[Port | None, Purpose | None], ...] = ()
+    """What the last change was made of: the BPDUs by port, and None for a configuration."""
+    met: frozenset[Port] = frozenset()
+    """The ports that have ever heard a BPDU."""
+    slowest: Timers = OWN_TIMERS
+    """Of all that the switch may be going by."""
+    is_calm: bool = False
+    """Whether word of each topology change so far was seen to end."""
+    was_calm: bool = False
+    """The same, before the last change."""
 
 
 def purpose(said: Said | None) -> Purpose | None:
@@ -57,38 +76,70 @@ def purpose(said: Said | None) -> Purpose | None:
 def reconfigure(tree: Tree, old: Config, new: Config) -> Tree:
     """A port that comes up hears its neighbour at the next hello."""
     rises = any(new.is_up(port) and not old.is_up(port) for port in tree.heard)
-    return _disturb(tree, (0, HELLO * rises))
+    tree = _disturb(tree, (0, HELLO * rises))
+    return replace(tree, was_calm=tree.was_calm and replace(old, shut=new.shut) == new)
+
+
+def timers(said: Said | None) -> Timers:
+    """Those of a switch whose root port hears this."""
+    return Timers(said.max_age, said.forward_delay) if isinstance(said, Bpdu) else OWN_TIMERS
+
+
+def root_port(standings: Mapping[Port, Standing]) -> Port | None:
+    return next((port for port, (role, _) in standings.items() if role == "root"), None)
+
+
+def is_disputed(tree: Tree, port: Port, standing: Standing) -> bool:
+    """Such a port learns now and then, between two BPDUs, and never forwards."""
+    return standing[0] == "designated" and purpose(tree.heard.get(port)) == "dispute"
+
+
+def must_stop(tree: Tree, config: Config) -> set[Port]:
+    """The designated ports that RSTP stops for the root port to forward or to agree (17.29)."""
+    now = settled(tree, config)
+    root, old_root = root_port(now), root_port(tree.before)
+    if _settings(config).mode != "rstp" or config.peers or len(tree.news) != 1 or not root:
+        return set()
+    said, old = tree.heard.get(root), _offer(tree.heard_before.get(root))
+    if root != old_root:
+        stopped = (
+            {old_root} if old_root and tree.before.get(root) == ("alternate", "blocking") else set()
+        )
+    elif purpose(said) == "proposal" and (new := _offer(said)) and old and _is_bad_news(old, new):
+        stopped = {port for port, how in tree.before.items() if how == ("designated", "forwarding")}
+    else:
+        return set()
+    return {
+        port
+        for port in stopped
+        if now.get(port) == ("designated", "forwarding") and not config.stp_ports[port].edge
+        if purpose(tree.heard.get(port)) != "agreement"
+    }
 
 
 def hear(tree: Tree, config: Config, port: Port, said: Said | None) -> Tree:
-    rapid = _settings(config).mode == "rstp"
     if port not in config.stp_ports or port in config.peers:
         raise ValueError(f"port {port.name} is no tester port in the tree")
     if isinstance(said, Port) and (said == port or said not in config.stp_ports):
         raise ValueError("a port can hear the echo only of another port in the tree")
-    if isinstance(said, Bpdu) and said.is_handshake and (said.legacy or not rapid):
-        raise ValueError("only RSTP has proposals and agreements")
-    old, new = (s if isinstance(s, Port) else _offer(s) for s in (tree.heard.get(port), said))
-    delay = (0, HELLO * isinstance(said, Port))
-    if old and old != new:
-        # The last hello came at most a hello time ago. A better offer need not wait for it to age.
-        lifetime = 3 * HELLO if rapid else MAX_AGE
-        lapses = said is None and not isinstance(old, Port)
-        delay = (lifetime - HELLO) * lapses, lifetime + delay[1]
-        if isinstance(old, Offer) and isinstance(new, Offer) and _loses_its_root(old, new):
-            # RSTP believes a port's own bad news (17.6). 802.1D waits for the old to age (8.6.2.2).
-            delay = AT_ONCE if rapid else (lifetime - HELLO, lifetime)
+    if isinstance(said, Bpdu):
+        _require_playable(said, config)
+    delay = _time_to_notice(tree, config, port, said)
     heard = {other: still for other, still in tree.heard.items() if other != port}
     tripped = tree.tripped | ({port} if said and config.stp_ports[port].bpdu_guard else set())
     return replace(
-        _disturb(tree, delay, port), heard=heard | ({port: said} if said else {}), tripped=tripped
+        _disturb(tree, delay, port, purpose(said)),
+        heard=heard | ({port: said} if said else {}),
+        tripped=tripped,
+        met=tree.met | {port},
+        slowest=Timers(*map(max, tree.slowest, timers(said))),
     )
 
 
 def paths(tree: Tree, config: Config) -> dict[str, Path]:
     """Return each switch's way to its root. With each round, news crosses one more link."""
     own = {switch: _settings(config.on(switch)).priority for switch in config.switches}
-    offers = filter(None, (_offer(said) for said in tree.heard.values() if isinstance(said, Bpdu)))
+    offers = filter(None, map(_offer, tree.heard.values()))
     neighbours = {bridge for offer in offers for bridge in (offer.root, offer.bridge)}
     if len({*own.values()} - neighbours) < len(own):
         raise ValueError("bridges of one priority would tie on addresses; give each its own")
@@ -109,6 +160,8 @@ def settled(tree: Tree, config: Config) -> dict[Port, Standing]:
             standings[port] = ("root", "forwarding")
         elif offer and offer < _offer_of(config, port, found):
             standings[port] = ("designated" if setting.root_guard else "alternate", "blocking")
+        elif purpose(tree.heard.get(port)) == "dispute":
+            standings[port] = ("designated", "blocking")
         else:
             standings[port] = ("designated", "forwarding")
     for port, source in tree.heard.items():
@@ -131,43 +184,100 @@ def time_to(tree: Tree, config: Config, port: Port, standing: Standing) -> Windo
     soonest, latest = AT_ONCE if was == standing else tree.delay
     was_stopped = was is not None and was[1] in ("blocking", "disabled")
     said = tree.heard.get(port)
+    if is_disputed(tree, port, standing):
+        return 0, tree.delay[1] + HELLO
     if state not in STEPS_TO or (config.stp_ports[port].edge and not said):
         return (soonest if was else 0), latest
     if not rapid:
-        climb = STEPS_TO[state] * FORWARD_DELAY
+        climb = STEPS_TO[state] * tree.slowest.forward_delay
         if was_stopped:
-            return soonest + climb, latest + climb
+            least = STEPS_TO[state] * _sure_timers(tree, config).forward_delay
+            return soonest + least, latest + climb
         goes_on = was and was[1] == "forwarding" and not tree.wavers
         return (soonest, latest) if goes_on else (0, latest + climb)
     if role == "root" or purpose(said) == "agreement":
         # A port that was a backup waits for its echo to be surely gone.
-        return (soonest if was else 0), latest + 2 * HELLO * (
-            was is not None and was[0] == "backup"
-        )
+        wait = 2 * HELLO * (was is not None and was[0] == "backup")
+        return (soonest if was else 0) + wait * (
+            role == "root" and len(tree.news) == 1
+        ), latest + wait
     # With no agreement a designated port waits on timers, which editions of the standard differ
     # on. It may also have to start again, whenever the way to the root changes.
     steps = STEPS_TO[state]
     least = (soonest if was else 0) + steps * HELLO * was_stopped
-    return least, latest + MAX_AGE + steps * FORWARD_DELAY
+    return least, latest + tree.slowest.max_age + steps * tree.slowest.forward_delay
 
 
-def _disturb(tree: Tree, delay: Window, changed: Port | None = None) -> Tree:
+def _require_playable(said: Bpdu, config: Config) -> None:
+    rapid = _settings(config).mode == "rstp"
+    if said.is_handshake and (said.legacy or not rapid):
+        raise ValueError("only RSTP has proposals and agreements")
+    if said.purpose == "dispute" and (said.legacy or not rapid):
+        raise ValueError("only RSTP has disputes")
+    if config.peers and (said.age or timers(said) != OWN_TIMERS):
+        raise ValueError("among several switches, a BPDU has no age or timers of its own")
+    if not rapid and said.max_age - said.age < 2 * HELLO:
+        raise ValueError("in 802.1D, a BPDU so old could expire before the next one comes")
+
+
+def _time_to_notice(tree: Tree, config: Config, port: Port, said: Said | None) -> Window:
+    was = tree.heard.get(port)
+    rapid, echo_takes = _settings(config).mode == "rstp", HELLO * isinstance(said, Port)
+    old, new = (s if isinstance(s, Port) else _offer(s) for s in (was, said))
+    if not old or old == new or tree.now.get(port) == ("designated", "forwarding"):
+        return 0, echo_takes
+    lifetime = 3 * HELLO if rapid else tree.slowest.max_age
+    if isinstance(was, Bpdu) and not rapid:
+        lifetime = was.max_age - was.age
+    # The last hello came at most a hello time ago.
+    ages_out = lifetime - HELLO, lifetime
+    if isinstance(new, Offer):
+        if new < (old if isinstance(old, Offer) else _offer_of(config, old, paths(tree, config))):
+            return AT_ONCE
+        # RSTP believes a port's own bad news (17.6). 802.1D waits for the old to age (8.6.2.2).
+        if isinstance(old, Offer) and _is_bad_news(old, new):
+            return AT_ONCE if rapid else ages_out
+    return ages_out if said is None and isinstance(old, Offer) else (0, lifetime + echo_takes)
+
+
+def _sure_timers(tree: Tree, config: Config) -> Timers:
+    """The root's, if the switch has gone by them since before the last change."""
+    root = root_port(tree.before)
+    is_steady = len(tree.news) == 1 and tree.heard == tree.heard_before
+    if root and is_steady and root == root_port(settled(tree, config)):
+        return timers(tree.heard.get(root))
+    return OWN_TIMERS
+
+
+def _disturb(
+    tree: Tree, delay: Window, changed: Port | None = None, why: Purpose | None = None
+) -> Tree:
     """Changes with no look at the ports between them count as one."""
-    if tree.now:
-        # A designated port keeps nothing of a worse neighbour's word, which may matter now.
-        ignored = any(
-            tree.now.get(port, DISABLED)[0] == "designated" and isinstance(s, Bpdu) and _offer(s)
-            for port, s in tree.heard.items()
-            if port != changed
-        )
-        delay = delay[0], delay[1] + HELLO * ignored
-        return replace(tree, now={}, before=tree.now, delay=delay, wavers=ignored)
-    window = min(delay[0], tree.delay[0]), max(delay[1], tree.delay[1])
-    return replace(tree, delay=window, wavers=True)
+    if not tree.now:
+        window = min(delay[0], tree.delay[0]), max(delay[1], tree.delay[1])
+        return replace(tree, delay=window, wavers=True, news=(*tree.news, (changed, why)))
+    # A designated port keeps nothing of a worse neighbour's word, which may matter now.
+    ignored = any(
+        tree.now.get(port, DISABLED)[0] == "designated" and _offer(said)
+        for port, said in tree.heard.items()
+        if port != changed
+    )
+    disputed = [port for port, how in tree.now.items() if is_disputed(tree, port, how)]
+    return replace(
+        tree,
+        now={},
+        before={**tree.now, **dict.fromkeys(disputed, ("designated", "learning"))},
+        delay=(delay[0], delay[1] + HELLO * ignored),
+        wavers=ignored,
+        heard_before=tree.heard,
+        news=((changed, why),),
+        is_calm=False,
+        was_calm=tree.is_calm,
+    )
 
 
-def _loses_its_root(old: Offer, new: Offer) -> bool:
-    return (new.bridge, new.port) == (old.bridge, old.port) and new.root > old.root
+def _is_bad_news(old: Offer, new: Offer) -> bool:
+    return (new.bridge, new.port) == (old.bridge, old.port) and new > old
 
 
 def _best_path(tree: Tree, config: Config, switch: str, found: Mapping[str, Path]) -> Path:
@@ -191,8 +301,7 @@ def _offered_to(tree: Tree, config: Config, port: Port, found: Mapping[str, Path
         return None
     if config.peers.get(port) in config.stp_ports:
         return _offer_of(config, config.peers[port], found)
-    said = tree.heard.get(port)
-    return _offer(said) if isinstance(said, Bpdu) else None
+    return _offer(tree.heard.get(port))
 
 
 def _offer_of(config: Config, port: Port, found: Mapping[str, Path]) -> Offer:
@@ -219,7 +328,7 @@ def _is_up(tree: Tree, config: Config, port: Port) -> bool:
     return config.is_up(port) and port not in tree.tripped
 
 
-def _offer(bpdu: Bpdu | None) -> Offer | None:
-    if bpdu is None or bpdu.flaw or bpdu.purpose in ("agreement", "notification"):
+def _offer(bpdu: Said | None) -> Offer | None:
+    if not isinstance(bpdu, Bpdu) or bpdu.flaw or bpdu.purpose in ("agreement", "notification"):
         return None
     return Offer(bpdu.root, bpdu.cost, bpdu.sender, bpdu.port)

@@ -76,12 +76,25 @@ class Settled:
     standings: Mapping[Port, Standing]
     window: tuple[int, int] | None
     """The soonest and the latest, or None if nothing may change."""
+    roles_within: int | None = None
 
 
 @dataclass(frozen=True)
 class Advertised:
     port: Port
     fields: Mapping[str, object] | None
+
+
+@dataclass(frozen=True)
+class Notifying:
+    port: Port
+
+
+@dataclass(frozen=True)
+class Calmed:
+    within: int
+    told: Mapping[Port, tuple[int, int] | None]
+    sends: Mapping[Port, tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -112,6 +125,8 @@ Outcome = (
     | Heard
     | Settled
     | Advertised
+    | Notifying
+    | Calmed
     | Streaming
     | Recovered
 )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from hil import oracle, steps
 from hil.bpdu import Bpdu
 from hil.frames import Frame, broadcast
+from hil.oracle import changes
 from hil.oracle import tree as stp
 from hil.prediction import outcomes
 from hil.prediction.names import Names
@@ -34,7 +35,9 @@ def settle(
             raise ValueError(f"by IEEE 802.1D, the role of {name} is {actual}")
     if tree.delay[1] > HELLO and _shape(standings) == _shape(tree.before):
         raise ValueError("no port changes, so nothing would show when the old word has expired")
-    if step.settle != "forwarding":
+    if step.settle == "learning" and (stopped := stp.must_stop(tree, config)):
+        standings |= dict.fromkeys(stopped, ("designated", "learning"))
+    elif step.settle != "forwarding":
         were = {port: tree.before.get(port, [None])[-1] for port in standings}
         climbing = [p for p in standings if standings[p][1] == "forwarding" != were[p]]
         if not climbing or not all(
@@ -48,7 +51,13 @@ def settle(
     windows = [stp.time_to(tree, config, port, how) for port, how in standings.items()]
     window = max(soonest for soonest, _ in windows), max(latest for _, latest in windows)
     unchanged = standings == tree.before and all(how[0] != "root" for how in standings.values())
-    outcome = outcomes.Settled(standings, None if unchanged and not tree.delay[1] else window)
+    # Roles wait on no timer but that of the old word.
+    is_prompt = tree.before and not (tree.wavers or config.peers) and tree.delay[1] < window[1]
+    outcome = outcomes.Settled(
+        standings,
+        None if unchanged and not tree.delay[1] else window,
+        tree.delay[1] if is_prompt else None,
+    )
     return outcome, replace(bridge, tree=replace(tree, now=standings))
 
 
@@ -63,12 +72,30 @@ def listen(step: steps.Listen, bridge: oracle.Bridge, names: Names) -> Outcome:
         flags = _flags(bridge, port, root_port, legacy)
     elif role in ("root", "alternate") and stp.purpose(said) == "proposal":
         flags = {"agrees": True}
+    elif config.stp.mode == "stp" and changes.must_notify(tree, config, port):
+        return outcomes.Notifying(port)
     elif config.stp.mode == "stp" or role == "disabled":
         return outcomes.Advertised(port, None)
     else:
         raise ValueError("an RSTP port that is not designated may or may not send BPDUs")
-    fields = {"root": root if root_port else None, "cost": cost, "legacy": legacy}
-    return outcomes.Advertised(port, fields | flags)
+    fields: dict[str, object] = {
+        "root": root if root_port else None,
+        "cost": cost,
+        "legacy": legacy,
+    }
+    if root_port and isinstance(word := tree.heard.get(root_port), Bpdu):
+        fields["age"] = word.age + 1
+        fields |= stp.timers(word)._asdict() if stp.timers(word) != stp.OWN_TIMERS else {}
+    return outcomes.Advertised(port, fields | ({} if legacy else {"role": role}) | flags)
+
+
+def calm(bridge: oracle.Bridge) -> tuple[Outcome, oracle.Bridge]:
+    tree, config = bridge.tree, bridge.config
+    if config.peers or not tree.now or tree.now != stp.settled(tree, config):
+        raise ValueError("wait for calm on one switch, once its tree has settled")
+    within = changes.time_to_calm(tree, config)
+    outcome = outcomes.Calmed(within, changes.told(tree, config), changes.sends(tree, config))
+    return outcome, oracle.calm(bridge)
 
 
 def stream(

@@ -104,6 +104,8 @@ def play(
             return stp.settle(step, bridge, names)
         case steps.Listen():
             return stp.listen(step, bridge, names), bridge
+        case steps.Calm():
+            return stp.calm(bridge)
         case steps.Stream():
             return stp.stream(step, bridge, names)
         case steps.Recover():

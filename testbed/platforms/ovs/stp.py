@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import cast
 
 from testbed.config import Config
-from testbed.errors import Lacking
+from testbed.errors import Lacking, Rejected
 from testbed.platforms.base import Settings, StpDriver
 from testbed.platforms.ovs.tools import Tools
 from testbed.stp import DISABLED, FORWARD_DELAY, MAX_AGE, SpanningTree, Standing, StpPort
@@ -33,12 +33,18 @@ class OvsStp(StpDriver):
     def standings(self, tree: SpanningTree) -> dict[Port, Standing]:
         tools = self._tools
         command = tools.appctl(f"{tree.mode}/show", tools.bridge)
+        try:
+            rows = tools.read("ovs_stp_show", command, may_be_empty=True)
+        except Rejected as rejection:
+            if f"no such {tree.mode} object" not in str(rejection).lower():
+                raise
+            rows = []  # It runs no such tree, so no port is in it.
         shown = {
             row["port"]: (
                 row["role"].lower(),
                 row["state"].lower().replace("discarding", "blocking"),
             )
-            for row in tools.read("ovs_stp_show", command, may_be_empty=True)
+            for row in rows
             if row["role"] != "Disabled"
         }
         return {port: cast(Standing, shown.get(port.name, DISABLED)) for port in tools.shell.ports}

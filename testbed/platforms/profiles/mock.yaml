@@ -6,4 +6,5 @@ traits:
   forwards_group_source: {value: false, source: "the mock's default, like a Catalyst 4500"}
   mac_acl_filters_ip: {value: false, source: "the mock's MAC lists, like a Catalyst's"}
   counts_acl_hits: {value: true, source: "the mock counts every match"}
+  drops_oversize: {value: true, source: "the mock has an MTU of 1500, and its tester has none"}
 limits: {acl_entries: 2000, mac_entries: 1024}
