@@ -1,9 +1,9 @@
 # Spanning tree. A story tells what happens to the ports of one switch, whose priority is 32768, and
 # the roles that they must then have. `through` lists the states on the way, which are checked too;
 # `until` cuts the way short for the next event, with frames only if it is `probed`. `becomes` gives
-# port `a` new settings. A BPDU under `once` comes before the one under `hear`. `calm` waits for word
-# of a topology change to end, after which the switch `remembers` a host. `stops` names a port that
-# must stop forwarding on the way.
+# port `a` new settings, and `priority` the switch. A BPDU under `once` comes before the one under
+# `hear`. `calm` waits for word of a topology change to end, after which the switch `remembers` a
+# host. `stops` names a port that must stop forwarding on the way. A `disputed` port may learn.
 version: 1
 feature: stp
 depends_on: [vlan]
@@ -237,6 +237,13 @@ parameters:
           events:
             - {link: false, hear: &acknowledges {b: {purpose: acknowledgement, legacy: true}}, calm: true, roles: *a_is_down}
             - {link: true, calm: true, roles: &b_leads {a: designated, b: root}}
+      old_root_is_told:
+        says: a port that starts to forward is reported to an 802.1D root, for a time
+        means:
+          ports: *two
+          events:
+            - {link: false, hear: {b: {legacy: true}}, calm: true, roles: *a_is_down}
+            - {link: true, calm: true, roles: *b_leads}
       notification_is_passed_on:
         says: a notification goes on to the root, a port that blocks is reported, and so is a lost root
         means:
@@ -248,24 +255,31 @@ parameters:
             - {link: false, calm: true, roles: *a_is_down}
             - {hear: {b: null}, calm: true, roles: {a: disabled, b: designated}}
       change_is_passed_on:
-        says: word of a change goes to each port that forwards to a bridge, and not back
+        says: word of a change goes to each other port that forwards, and a port that stops is no change
         means:
-          ports: {a: {}, b: {}, d: {edge: true}}
+          ports: *two
           events:
-            - {hear: {b: {}}, calm: true, roles: &d_too {a: designated, b: root, d: designated}}
-            - {once: {b: {purpose: change}}, hear: {b: {}}, calm: true, roles: *d_too}
-            - {link: false, calm: true, roles: {a: disabled, b: root, d: designated}}
-            - {link: true, calm: true, roles: *d_too}
-            - {hear: {a: {port: 2}}, calm: true, roles: {a: alternate, b: root, d: designated}}
+            - {hear: {b: {}}, calm: true, roles: *b_leads}
+            - {once: {b: {purpose: change}}, hear: {b: {}}, calm: true, roles: *b_leads}
+            - {link: false, calm: true, roles: *a_is_down}
+            - {link: true, calm: true, roles: *b_leads}
+            - {hear: {a: {port: 2}}, calm: true, roles: *b_wins}
+      edge_is_no_change:
+        says: an edge port that comes up is no topology change
+        means:
+          ports: {a: {edge: true}, b: {}}
+          events:
+            - {link: false, calm: true, roles: {a: disabled, b: designated}}
+            - {link: true, calm: true, roles: *both}
       sync:
-        says: the other ports stop before a proposal of a worse path is agreed to, but for edge ports
+        says: the other ports stop before a proposal of a worse path is agreed to
         means:
-          ports: {a: {}, b: {}, d: {edge: true}}
+          ports: *two
           events:
-            - {hear: {b: {cost: 10, bridge: 8192}}, roles: *d_too}
+            - {hear: {b: {cost: 10, bridge: 8192}}, roles: *b_leads}
             - hear: {b: {cost: 500, bridge: 8192, purpose: proposal}}
               <<: &a_stops {stops: a, through: {rstp: [learning]}}
-              roles: *d_too
+              roles: *b_leads
       old_root_port_stops:
         says: the old root port stops before an alternate one takes its place
         means:
@@ -280,6 +294,12 @@ parameters:
             - {roles: *a_stays}
             - {hear: {a: {root: 61440, purpose: dispute}}, disputed: true, roles: *a_stays}
             - {hear: {a: {root: 61440}}, roles: *a_stays}
+      priority_lowered:
+        says: the switch becomes the root once its own priority is the best
+        means:
+          events:
+            - {hear: {a: {root: 8192}}, roles: {a: root}}
+            - {priority: 4096, roles: *a_stays}
       cost_raised:
         says: the root port gives way once its cost is raised
         means:
@@ -461,6 +481,7 @@ rules:
         - lower_own_port_wins
         - neighbour_loses_root
         - cost_raised
+        - priority_lowered
 
   transition:
     claim: "{mode}, {story}."
@@ -493,13 +514,13 @@ rules:
     claim: "{mode}, {story}."
     source: IEEE 802.1D-1998, 8.6.14 (topology change detection) and IEEE 802.1D-2004, 17.31
     recipe: story
-    applies_to: {mode: [stp, rstp], story: [root_tells_of_changes, root_is_notified, root_is_told]}
+    applies_to: {mode: [stp, rstp], story: [root_tells_of_changes, root_is_notified]}
 
   legacy:
     claim: "{mode}, {story}."
     source: IEEE 802.1D-1998, 8.4 (port states) and 8.6.16 (acknowledge topology change)
     recipe: story
-    applies_to: {mode: [stp], story: [stopped_while_listening, notification, notification_is_passed_on]}
+    applies_to: {mode: [stp], story: [stopped_while_listening, notification, root_is_told, notification_is_passed_on]}
 
   rapid:
     claim: "{mode}, {story}."
@@ -519,6 +540,8 @@ rules:
         - backup_yields
         - oldest_word
         - change_is_passed_on
+        - edge_is_no_change
+        - old_root_is_told
         - sync
         - old_root_port_stops
         - dispute

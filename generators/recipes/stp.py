@@ -21,6 +21,10 @@ def story(outline: Outline) -> Iterator[Data]:
     hosts = new_hosts()
     heard: Data = {}
     for event in told["events"]:
+        if "priority" in event:
+            yield {
+                "configure": [{"spanning_tree": mode, "vlan": "red", "priority": event["priority"]}]
+            }
         yield from happening(event)
         heard |= event.get("hear", {})
         roles = {

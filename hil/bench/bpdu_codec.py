@@ -15,8 +15,8 @@ HEADER_BYTES, LLC_BYTES = 17, 3
 CONFIGURATION, RAPID, NOTIFICATION = 0x00, 0x02, 0x80
 CHANGE, PROPOSAL, AS_ROOT, AS_DESIGNATED, AGREEMENT, ACKNOWLEDGEMENT = 1, 2, 8, 12, 64, 128
 LEARNING, FORWARDING = 16, 32
-SIZES = {(0, CONFIGURATION): 35, (2, RAPID): 36, (0, NOTIFICATION): 4}
-"""By version and type."""
+SIZES = {CONFIGURATION: 35, RAPID: 36, NOTIFICATION: 4}
+"""The least. Open vSwitch's RSTP sends each at 36."""
 ROLES = {4: "alternate", AS_ROOT: "root", AS_DESIGNATED: "designated"}
 
 
@@ -128,13 +128,12 @@ def is_from_tester(data: bytes) -> bool:
 
 
 def _type(data: bytes) -> int | None:
-    """That of a BPDU from one station, with just the length that its version and type have."""
+    """That of a BPDU from one station, whose version and length fit its type."""
     if data[6] & 1 or data[14:19] != b"\x42\x42\x03\0\0" or len(data) < HEADER_BYTES + 4:
         return None
     (version, kind), size = data[19:21], int.from_bytes(data[12:14]) - LLC_BYTES
-    is_later = version > 2 and kind == RAPID and size >= SIZES[2, RAPID]
-    is_whole = len(data) >= HEADER_BYTES + size
-    return kind if is_whole and (is_later or size == SIZES.get((version, kind))) else None
+    is_whole = kind in SIZES and SIZES[kind] <= size <= len(data) - HEADER_BYTES
+    return kind if is_whole and (version >= 2 if kind == RAPID else version == 0) else None
 
 
 def _mac(priority: int) -> str:

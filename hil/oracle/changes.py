@@ -94,9 +94,13 @@ def _told_rapidly(tree: Tree, config: Config) -> dict[Port, Window | None]:
     for port, (_, state) in tree.now.items():
         said = tree.heard.get(port)
         is_origin = (port, "change") in tree.news
-        if not causes or state != "forwarding" or config.stp_ports[port].edge or is_origin:
+        if not causes or state != "forwarding" or is_origin:
             windows[port] = None
-        elif isinstance(said, Bpdu) and said.legacy and said.purpose != "acknowledgement":
+        elif config.stp_ports[port].edge:
+            continue  # The setting need not take effect until its link next comes up (17.25).
+        elif purpose(said) == "acknowledgement":
+            continue  # It may come before the first TCN is due.
+        elif isinstance(said, Bpdu) and said.legacy:
             windows[port] = lasts - HELLO, lasts
         elif said or port not in tree.met:  # Or it may still speak 802.1D.
             windows[port] = 0, 2 * HELLO

@@ -45,6 +45,14 @@ deviations:
   test_rstp_role_designated_alternate_designated_backup_alternate_root_disabled: *stays_backup
   test_rstp_role_designated_backup_designated_root_designated_backup_alternate_disabled: *stays_backup
   test_rstp_role_designated_backup_alternate_designated_backup_designated_alternate: *stays_backup
+  test_rapid_rstp_sync:
+    observed:
+      - port 1 designated forwarding, port 2 root forwarding
+      - "frame 4: port 1 untagged; port 2 untagged"
+    evidence: >-
+      When its root port hears a proposal of a dearer path, Open vSwitch 3.1 agrees at once, and
+      `ovs-appctl rstp/show` and the BPDUs show the other ports forwarding throughout. By IEEE
+      802.1D-2004, 17.21.1 and 17.29, worse news voids their agreements, so they must stop first.
 unhunted:
   link_down: without spanning tree, it keeps the hosts of a port that has lost its link
   shared_sender: in RSTP, it may take the dearer of two ways through one neighbour's port
