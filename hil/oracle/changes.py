@@ -6,7 +6,6 @@ from hil.oracle.tree import (
     Tree,
     Window,
     is_disputed,
-    must_stop,
     purpose,
     root_port,
     timers,
@@ -21,7 +20,9 @@ MOST_IN_A_BURST = 10
 
 def must_notify(tree: Tree, config: Config, port: Port) -> bool:
     """Whether an 802.1D switch has seen a change that its root port must report."""
-    waits = port == root_port(tree.now) and purpose(tree.heard.get(port)) != "acknowledgement"
+    waits = port == root_port(tree.now) and "acknowledgement" not in map(
+        purpose, [*tree.heard.values(), *tree.heard_before.values()]
+    )
     return waits and not config.peers and bool(_legacy_causes(tree, config))
 
 
@@ -41,7 +42,14 @@ def told(tree: Tree, config: Config) -> dict[Port, Window | None]:
     # A neighbour that says something once then goes back to its hellos.
     is_said_once = len(tree.news) == 2 and _tellers(tree) and tree.heard == tree.heard_before
     unheeded = {p for p, why in tree.news if why in ("change", "notification")} - _tellers(tree)
-    if unheeded or not tree.was_calm or not (len(tree.news) == 1 or is_said_once):
+    was_calm = tree.was_calm and any(state == "forwarding" for _, state in tree.before.values())
+    if unheeded or not was_calm or not (len(tree.news) == 1 or is_said_once):
+        return {}
+    # A new way to the root can stop and start any port, and move the port that has to tell.
+    root = root_port(tree.now)
+    if root and (root != root_port(tree.before) or tree.heard[root] != tree.heard_before[root]):
+        return {}
+    if "dispute" in map(purpose, [*tree.heard.values(), *tree.heard_before.values()]):
         return {}
     return _told_rapidly(tree, config) if _is_rapid(config) else _told_slowly(tree, config)
 
@@ -59,7 +67,7 @@ def sends(tree: Tree, config: Config) -> dict[Port, tuple[int, int]]:
                 MOST_IN_A_BURST + 3 * HELLO if hurried or port in tree.heard else 4,
             )
         elif how[0] != "designated" and purpose(tree.heard.get(port)) != "proposal":
-            counts[port] = 0, 0
+            counts[port] = 0, int(_is_rapid(config))  # RSTP may owe one from before.
     return counts
 
 
@@ -85,7 +93,7 @@ def _told_rapidly(tree: Tree, config: Config) -> dict[Port, Window | None]:
     """Each port that forwards to a bridge passes the word on (802.1D-2004, 17.31)."""
     root, tellers = root_port(tree.now), _tellers(tree)
     causes = len(_risen(tree, config)) + len(tellers)
-    if causes > 1 or root != root_port(tree.before) or must_stop(tree, config):
+    if causes > 1 or root != root_port(tree.before):
         return {}
     if any(config.stp_ports[port].edge for port in tree.met):
         return {}  # It may or may not be an edge port still.
@@ -101,7 +109,7 @@ def _told_rapidly(tree: Tree, config: Config) -> dict[Port, Window | None]:
         elif purpose(said) == "acknowledgement":
             continue  # It may come before the first TCN is due.
         elif isinstance(said, Bpdu) and said.legacy:
-            windows[port] = lasts - HELLO, lasts
+            windows[port] = lasts - 2 * HELLO, lasts
         elif said or port not in tree.met:  # Or it may still speak 802.1D.
             windows[port] = 0, 2 * HELLO
     return windows
