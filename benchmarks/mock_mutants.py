@@ -128,7 +128,9 @@ def sample(suite: Suite, log: Path, seed: int, budget: float) -> None:
         )
         began, old = sum(os.times()[:4]), (MOCK / mutant.file).read_text()
         new = mutate_code(old, get_operator(mutant.operator)(), mutant.occurrence)
-        last = trials(suite, {t.case: 10 + 10 * t.seconds for t in healthy}, mutant.file, new)[-1]
+        # Filling tables is half of a run. Leaving it out can only lower the score.
+        chosen = [t for t in healthy if feature != "stp" or "capacity" not in t.case]
+        last = trials(suite, {t.case: 10 + 10 * t.seconds for t in chosen}, mutant.file, new)[-1]
         status, case = ("survived", "") if last.status == "passed" else (last.status, last.case)
         diff = [line for line in ndiff(old.splitlines(), new.splitlines()) if line[0] in "+-"]
         cpu = round(sum(os.times()[:4]) - began, 2)

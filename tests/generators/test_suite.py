@@ -82,6 +82,30 @@ def test_the_stock_suite_kills_every_fault_from_a_public_report(tmp_path):
     assert score["kinds"]["public"]["killed"] == len(public) > 28
 
 
+def test_faults_in_what_bpdus_say_and_one_that_breaks_the_links_are_killed(tmp_path):
+    killers = {
+        "stp_never_sends_tcn": "legacy_stp_root_is_told",
+        "stp_keeps_own_timers": "timers_stp_root_sets_timers",
+        "stp_rapid_ignores_worse_news": "election_rstp_neighbour_loses_root",
+        "stp_agrees_without_sync": "rapid_rstp_sync",
+        "stp_ignores_dispute": "rapid_rstp_dispute",
+        "forwards_oversize": "too_long_oversize",
+        "flapped_port_misses_floods": "forgotten_after_link_down",
+    }
+    faults, chosen = [f"--fault={name}" for name in killers], " or ".join(killers.values())
+    done = hil("mutate", *faults, "-k", chosen, "--min-score", 100, cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_case_checks_the_ports_that_only_stand_by(tmp_path):
+    chosen = "ingress_filter_trunk_foreign or together_access_beside_native_blocked"
+    done = hil("mutate", "--config", "--lab", "mock", "-k", chosen, cwd=tmp_path)
+    mutants = json.loads((tmp_path / "hil-out" / "mutation.json").read_text())["mutants"]
+    outside_the_tree = [one for one in mutants if "tree" not in one["name"]]
+    assert len(outside_the_tree) > 30, done.stdout
+    assert [one["name"] for one in outside_the_tree if not one["killed_by"]] == []
+
+
 def test_a_switch_that_differs_from_its_profile_fails(tmp_path):
     accepts = {"access_accepts_own_tag": True}
     lab = mock_lab(tmp_path, options=accepts)

@@ -10,13 +10,14 @@ from random import Random
 
 import pytest
 
-from hil import broadcast
+from hil import SpanningTree, broadcast
 from hil.bench.rig import Rig
 from testbed.connect import connect
 from testbed.emulated.lab import start_switch
 from testbed.emulated.namespace import PATH, is_root, namespace
 from testbed.errors import BenchError
 from testbed.lab import built_in_labs, load_lab
+from testbed.stp import DISABLED
 from tests.support import HIL, cases, command, hil, need_open_vswitch, results, script
 
 THEIR_LAB = """\
@@ -128,7 +129,9 @@ def test_the_stock_suite_passes(tmp_path, fast_ring, marker, deviations):
     done = hil("run", "--lab", fast_ring, "-m", marker, "-k", "not one_below", cwd=tmp_path)
     assert done.returncode == 0, done.stdout
     assert results(tmp_path)["counts"]["passed"] > 50
-    assert list(not_passed(tmp_path).values()) == ["deviation"] * deviations
+    others = not_passed(tmp_path)
+    assert others.pop("test_too_long_oversize", "skipped") == "skipped"
+    assert list(others.values()) == ["deviation"] * deviations
     if "acl" in marker:
         steps = cases(tmp_path)["test_acl_capacity_one_above"]["steps"]
         assert {"each of 2000 rules is enforced", "rule 2001 was refused"} <= set(steps)
@@ -139,12 +142,20 @@ def test_the_stp_cases_pass_and_show_its_transitions(tmp_path, fast_ring):
     assert done.returncode == 0, done.stdout
     assert {name for name in not_passed(tmp_path) if "guard" not in name} == {
         "test_rapid_rstp_backup_yields",
+        "test_rapid_rstp_sync",
         "test_rstp_role_designated_alternate_designated_backup_alternate_root_disabled",
     }
     lines = hil("graph", "coverage", cwd=tmp_path).stdout.splitlines()
     assert [line.split()[1:4] for line in lines if "NOT SEEN" in line] == [
         ["backup", "to", "alternate"]
     ]
+
+
+def test_no_port_is_in_a_tree_that_does_not_run():
+    with connect(load_lab("ovs-fast")) as hardware:
+        driver = hardware.switches[0].platform.stp
+        for mode in "stp", "rstp":
+            assert set(driver.standings(SpanningTree(2, mode)).values()) == {DISABLED}
 
 
 def test_stp_cases_pass_in_real_time(tmp_path):

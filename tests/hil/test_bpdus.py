@@ -1,0 +1,58 @@
+"""BPDUs on the wire, and what the oracle makes of topology changes."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from generators.recipes.stp import one_tree
+from hil import Bpdu
+from hil.bench.bpdu_codec import decode, encode, is_notification
+from hil.prediction import predict
+from hil.scenario import Scenario
+from testbed.documents import Mistake
+
+SETTLE, CALM = {"settle": "forwarding"}, {"calm": "tree"}
+
+
+def outcomes(mode, *steps):
+    steps = [one_tree(mode, {"a": {}, "b": {}}), *steps]
+    head = {"version": 1, "id": "it", "feature": "stp", "claim": "It holds.", "vlans": ["red"]}
+    head["author"] = {"recipe": "story"}
+    return predict(Scenario(**head, ports=["a", "b", "c"], steps=steps)).outcomes
+
+
+@given(st.integers(1, 5), st.integers(6, 12), st.booleans(), st.booleans())
+def test_a_bpdu_is_read_as_it_was_written_unless_it_is_cut_short(age, max_age, rapid, longer):
+    said = {"bridge": 8192, "age": age, "max_age": max_age, "forward_delay": 7}
+    read = decode(encode(Bpdu(**said, longer=longer), rapid))
+    assert (read.priority, read.age, read.max_age, read.forward_delay) == tuple(said.values())
+    assert read.legacy != rapid
+    assert decode(encode(Bpdu(**said, flaw="short"), rapid)) is None
+
+
+@given(st.binary(max_size=50))
+def test_any_frame_to_the_bridge_group_is_at_most_one_kind_of_bpdu(tail):
+    data = encode(Bpdu(), rapid=False)[:19] + tail
+    assert not (decode(data) and is_notification(data))
+
+
+def test_a_change_is_passed_on_and_never_back():
+    hello, change = ({"hear": "b", "bpdu": {"purpose": why}} for why in ("hello", "change"))
+    *_, first, _, _, _, second = outcomes("rstp", hello, SETTLE, CALM, change, hello, SETTLE, CALM)
+    assert first.told == {}
+    assert {port.name: window for port, window in second.told.items()} == {"a": (0, 4), "b": None}
+
+
+@pytest.mark.parametrize(
+    ("mode", "bpdu", "message"),
+    [
+        ("stp", {}, "until it hears an acknowledgement"),
+        ("rstp", {"purpose": "change"}, "still tells of a topology change"),
+        ("stp", {"purpose": "dispute"}, "only RSTP has disputes"),
+        ("stp", {"age": 5}, "could expire before the next"),
+        ("rstp", {"max_age": 20}, "max_age <= 2"),
+    ],
+)
+def test_what_could_not_be_judged_is_refused(mode, bpdu, message):
+    with pytest.raises(Mistake, match=message):
+        outcomes(mode, {"hear": "a", "bpdu": bpdu}, SETTLE, CALM)
