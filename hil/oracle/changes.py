@@ -1,15 +1,7 @@
 """Which ports of one switch must tell of a topology change, and for how long."""
 
-from hil.bpdu import Bpdu
-from hil.oracle.tree import (
-    OWN_TIMERS,
-    Tree,
-    Window,
-    is_disputed,
-    purpose,
-    root_port,
-    timers,
-)
+from hil.bpdu import Bpdu, Purpose
+from hil.oracle.tree import OWN_TIMERS, Tree, Window, is_disputed, purpose, root_port, timers
 from testbed.config import Config
 from testbed.stp import DISABLED, HELLO
 from testbed.vocabulary import Port
@@ -20,9 +12,7 @@ MOST_IN_A_BURST = 10
 
 def must_notify(tree: Tree, config: Config, port: Port) -> bool:
     """Whether an 802.1D switch has seen a change that its root port must report."""
-    waits = port == root_port(tree.now) and "acknowledgement" not in map(
-        purpose, [*tree.heard.values(), *tree.heard_before.values()]
-    )
+    waits = port == root_port(tree.now) and not _has_heard(tree, "acknowledgement")
     return waits and not config.peers and bool(_legacy_causes(tree, config))
 
 
@@ -49,7 +39,7 @@ def told(tree: Tree, config: Config) -> dict[Port, Window | None]:
     root = root_port(tree.now)
     if root and (root != root_port(tree.before) or tree.heard[root] != tree.heard_before[root]):
         return {}
-    if "dispute" in map(purpose, [*tree.heard.values(), *tree.heard_before.values()]):
+    if _has_heard(tree, "dispute"):
         return {}
     return _told_rapidly(tree, config) if _is_rapid(config) else _told_slowly(tree, config)
 
@@ -138,14 +128,16 @@ def _risen(tree: Tree, config: Config) -> list[Port]:
 
 def _tellers(tree: Tree) -> set[Port]:
     """The ports that heard of a change, and were in a role to heed it."""
-    heeded = {"notification": ["designated"], "change": ["root"]}
+    heeded_by = {"notification": "designated", "change": "root"}
     return {
         port
         for port, why in tree.news
-        if port
-        and why
-        and tree.before.get(port) in [(role, "forwarding") for role in heeded.get(why, [])]
+        if port and tree.before.get(port) == (heeded_by.get(why or ""), "forwarding")
     }
+
+
+def _has_heard(tree: Tree, why: Purpose) -> bool:
+    return why in map(purpose, [*tree.heard.values(), *tree.heard_before.values()])
 
 
 def _is_rapid(config: Config) -> bool:

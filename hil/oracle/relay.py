@@ -15,7 +15,7 @@ from testbed.vocabulary import CUSTOMER_TPID, Port, Tagged, Tagging
 
 RESERVED_ADDRESSES = frozenset(f"01:80:c2:00:00:{last:02x}" for last in range(16))
 OVERSIZE = 2000
-"""A payload that even an IEEE 802.3 envelope frame cannot hold."""
+"""A payload that only a jumbo frame can hold."""
 
 
 def forward(bridge: Bridge, port: Port, frame: Frame) -> tuple[list[Delivery], Bridge]:

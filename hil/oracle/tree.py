@@ -102,9 +102,8 @@ def must_stop(tree: Tree, config: Config) -> set[Port]:
         return set()
     said, old = tree.heard.get(root), _offer(tree.heard_before.get(root))
     if root != old_root:
-        stopped = (
-            {old_root} if old_root and tree.before.get(root) == ("alternate", "blocking") else set()
-        )
+        takes_over = tree.before.get(root) == ("alternate", "blocking")
+        stopped = {old_root} if old_root and takes_over else set()
     elif purpose(said) == "proposal" and (new := _offer(said)) and old and _is_bad_news(old, new):
         stopped = {port for port, how in tree.before.items() if how == ("designated", "forwarding")}
     else:
@@ -198,9 +197,8 @@ def time_to(tree: Tree, config: Config, port: Port, standing: Standing) -> Windo
     if role == "root" or purpose(said) == "agreement":
         # A port that was a backup waits for its echo to be surely gone.
         wait = 2 * HELLO * (was is not None and was[0] == "backup")
-        return (soonest if was else 0) + wait * (
-            role == "root" and len(tree.news) == 1
-        ), latest + wait
+        must_wait = role == "root" and len(tree.news) == 1
+        return (soonest if was else 0) + wait * must_wait, latest + wait
     # With no agreement a designated port waits on timers, which editions of the standard differ
     # on. It may also have to start again, whenever the way to the root changes.
     steps = STEPS_TO[state]
