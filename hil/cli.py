@@ -111,6 +111,47 @@ def restore(lab: Lab = "mock") -> None:
     print(*hardware.notes or ["this account has no interrupted run on this lab"], sep="\n")
 
 
+@app.command()
+def report(
+    folder: Annotated[Path, typer.Argument(help="The --out folder of a run.")] = Path("hil-out"),
+) -> None:
+    """Rebuild a run's reports from its event log, as after a killed run.
+
+    Exit status: 0 they are written, whatever the verdicts; 2 bad input.
+    """
+    from hil.reports.files import read_results, write_reports
+    from hil.reports.terminal import console, summary
+
+    results = read_results(folder)
+    folder = folder.parent if folder.is_file() else folder
+    write_reports(results, folder)
+    console().print(*summary(results, folder), sep="\n")
+
+
+@app.command()
+def compare(
+    before: Annotated[Path, typer.Argument(help="The --out folder of a run, or its results.json.")],
+    after: Annotated[Path, typer.Argument(help="The same, of the run to judge.")],
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print it as Markdown.")] = False,
+) -> None:
+    """Show what changed between two runs, as from one firmware to the next.
+
+    Exit status: 0 no regression; 1 a regression; 2 bad input; 3 none seen, but the runs cannot
+    rule one out.
+    """
+    from hil.reports.comparison import Comparison
+    from hil.reports.comparison_views import as_markdown, as_text
+    from hil.reports.files import read_results
+    from hil.reports.terminal import console
+
+    comparison = Comparison(read_results(before), read_results(after))
+    if markdown:
+        print(*as_markdown(comparison), sep="\n")
+    else:
+        console().print(*as_text(comparison), sep="\n")
+    raise typer.Exit(comparison.exit_status)
+
+
 app.command()(mutate)
 app.command("parse")(parse)
 app.command("import")(import_)

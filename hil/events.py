@@ -1,5 +1,6 @@
 """The run's event log: one JSON object a line. Every report and the exit status derive from it."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -9,16 +10,26 @@ from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationEr
 from testbed.errors import InputError
 from testbed.lab import Device
 from testbed.profile import Profile
+from testbed.stp import Role, State
+from testbed.vocabulary import Cable, Port
 
 Status = Literal["passed", "failed", "error", "skipped", "deviation"]
 
 
 def printable(text: str) -> str:
     """What a switch printed must not steer a terminal, or break XML."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    return re.sub(r"[^\n -~]", lambda c: c[0] if c[0].isprintable() else ascii(c[0])[1:-1], text)
 
 
 Text = Annotated[str, AfterValidator(printable)]
+Hex = Annotated[str, Field(pattern=r"^([0-9a-f]{2})*$")]
+EvidencePath = Annotated[str, Field(pattern=r"^evidence/[A-Za-z0-9_][A-Za-z0-9_-]*$")]
+"""A folder, from the log's own."""
+
+
+class Identity(BaseModel, frozen=True):
+    model: Text
+    firmware: Text
 
 
 class RunStarted(BaseModel, frozen=True):
@@ -33,6 +44,16 @@ class RunStarted(BaseModel, frozen=True):
     notes: tuple[Text, ...]
     command: Text
     """The `hil run` that repeats it."""
+    ports: tuple[Port, ...] = ()
+    """Those that are cabled to the tester."""
+    links: tuple[Cable, ...] = ()
+
+
+class Connected(BaseModel, frozen=True):
+    event: Literal["connected"] = "connected"
+    switches: dict[str, Identity]
+    seed: Text
+    """The frames' markers and the hosts' addresses derive from it."""
 
 
 class PlannedCase(BaseModel, frozen=True):
@@ -64,12 +85,63 @@ class Transition(NamedTuple):
     new: str
 
 
+class Measure(NamedTuple):
+    value: float
+    unit: Literal["s", "rules", "hosts"]
+
+    def __str__(self) -> str:
+        return f"{self.value:g} {self.unit}"
+
+
 class Observed(BaseModel, frozen=True):
-    """The transitions that the switch was seen to make."""
+    """The transitions that the switch was seen to make, and its timings and capacities."""
 
     event: Literal["observed"] = "observed"
     case: Text
     transitions: tuple[Transition, ...]
+    measures: dict[Text, Measure] = {}
+
+
+class Row(BaseModel, frozen=True):
+    """What one port should have done, and what it did."""
+
+    port: Port
+    configured: Text
+    expected: Text
+    seen: Text
+    fault: Text = ""
+
+
+class RawFrame(BaseModel, frozen=True):
+    port: Port
+    data: Hex
+
+
+class Span(NamedTuple):
+    """Times are in seconds from the start of the case."""
+
+    port: Port
+    role: Role
+    state: State
+    start: float
+    end: float
+
+
+class Evidence(BaseModel, frozen=True):
+    """What one run of a case left behind. A late frame brings a newer one."""
+
+    event: Literal["evidence"] = "evidence"
+    case: Text
+    run: int = 1
+    folder: EvidencePath
+    files: tuple[Annotated[str, Field(pattern=r"^[a-z]+\.[a-z]+$")], ...]
+    configured: tuple[tuple[Port, Text], ...] = ()
+    frames: tuple[RawFrame, ...] = ()
+    """The probe that went wrong as it was sent, and then its copies."""
+    spans: tuple[Span, ...] = ()
+    """Of spanning tree, while it was watched."""
+    step_times: dict[int, float] = {}
+    """By the step's number, where there are spans."""
 
 
 class Verdict(BaseModel, frozen=True):
@@ -80,6 +152,7 @@ class Verdict(BaseModel, frozen=True):
     status: Status
     message: Text = ""
     observed: Text | None = None
+    rows: tuple[Row, ...] = ()
     seconds: float = 0
     run: int = 1
     """Which run of the case it judges, when cases are repeated."""
@@ -103,9 +176,8 @@ class RunFinished(BaseModel, frozen=True):
     event: Literal["run finished"] = "run finished"
 
 
-Event = (
-    RunStarted | Planned | CaseStarted | Step | Observed | Verdict | Problem | Note | RunFinished
-)
+CaseEvent = CaseStarted | Step | Observed | Evidence | Verdict
+Event = RunStarted | Planned | Connected | CaseEvent | Problem | Note | RunFinished
 _EVENTS: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
 
 

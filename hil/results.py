@@ -3,27 +3,43 @@
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import get_args
 
+from pydantic import Field
+
 from hil.events import (
-    CaseStarted,
+    CaseEvent,
+    Connected,
     Event,
+    Evidence,
+    EvidencePath,
+    Identity,
+    Measure,
     Note,
     Observed,
     Planned,
     PlannedCase,
     Problem,
+    Row,
     RunFinished,
     RunStarted,
     Status,
     Step,
+    Text,
     Transition,
     Verdict,
 )
 
 GRAVITY: tuple[Status, ...] = ("passed", "skipped", "deviation", "failed", "error")
+MEANINGS: dict[Status, str] = {
+    "failed": "the switch did something that is forbidden",
+    "error": "the bench could not tell whether the switch is right",
+    "deviation": "the switch did the wrong thing that is listed for it",
+    "skipped": "the lab lacks something",
+    "passed": "the switch did all that was expected, and nothing else",
+}
 NOT_RUN = "not run: the run stopped early"
 
 
@@ -36,14 +52,43 @@ class Exit(IntEnum):
 
 class CaseResult(PlannedCase, frozen=True):
     status: Status
-    message: str = ""
-    observed: str | None = None
-    again: str | None = None
-    steps: tuple[str, ...] = ()
+    message: Text = ""
+    observed: Text | None = None
+    again: Text | None = None
+    steps: tuple[Text, ...] = ()
     transitions: tuple[Transition, ...] = ()
     seconds: float = 0
     runs: dict[Status, int] | None = None
     """If the case was repeated, how many runs came to each verdict."""
+    measures: dict[Text, Measure] = {}
+    rows: tuple[Row, ...] = ()
+    folder: EvidencePath | None = None
+    evidence: Evidence | None = Field(None, exclude=True)
+    """Of the run that the verdict comes from."""
+
+    @property
+    def is_red(self) -> bool:
+        return self.status in ("failed", "error")
+
+    @property
+    def is_finding(self) -> bool:
+        return self.is_red or self.status == "deviation"
+
+    @property
+    def is_of_the_run(self) -> bool:
+        """Whether it stands for trouble outside any case."""
+        return self.id.startswith("hil::")
+
+    @property
+    def headline(self) -> str:
+        """What went wrong, in one line."""
+        first = self.message.partition("\n")[0]
+        ports = defaultdict(list)
+        for row in self.rows:
+            if row.fault:
+                ports[row.fault].append(str(row.port))
+        faults = "; ".join(f"{fault} on {', '.join(on)}" for fault, on in ports.items())
+        return f"{faults}: {first}" if faults else first
 
     @property
     def flakiness(self) -> str | None:
@@ -64,6 +109,15 @@ class Results:
     cases: Sequence[CaseResult]
     """Each problem of the run is among them as an error, so that no report can miss it."""
     bad_input: bool
+    switches: Mapping[str, Identity] = field(default_factory=dict)
+    seeds: Sequence[str] = ()
+    """One for each worker, unless they are alike."""
+
+    @property
+    def device(self) -> str:
+        """The models and firmware that were tested."""
+        named = (f"{one.model}, {one.firmware}" for one in self.switches.values())
+        return "; ".join(dict.fromkeys(named)) or self.run.platform
 
     @property
     def counts(self) -> dict[Status, int]:
@@ -79,6 +133,11 @@ class Results:
         return Exit.FAILED if self.counts["failed"] else Exit.PASSED
 
 
+def counted(count: int, status: Status) -> str:
+    noun = {"error": "error", "deviation": "known deviation"}.get(status)
+    return f"{count} {status if noun is None else noun + 's' * (count > 1)}"
+
+
 def fold(events: Sequence[Event]) -> Results:
     run = next(event for event in events if isinstance(event, RunStarted))
     notes = (*run.notes, *(event.text for event in events if isinstance(event, Note)))
@@ -86,7 +145,7 @@ def fold(events: Sequence[Event]) -> Results:
     planned = {case.id: case for e in events if isinstance(e, Planned) for case in e.cases}
     by_case: dict[str, list[Event]] = defaultdict(list)
     for event in events:
-        if isinstance(event, CaseStarted | Step | Observed | Verdict):
+        if isinstance(event, CaseEvent):
             by_case[event.case].append(event)
     cases = [_judge(run, case, by_case[case.id]) for case in planned.values()]
     problems = list(dict.fromkeys(event for event in events if isinstance(event, Problem)))
@@ -94,7 +153,10 @@ def fold(events: Sequence[Event]) -> Results:
         problems = [Problem(subject="run", message=reason)]
     # Unrestored configuration is graver than any typo.
     bad_input = bool(problems) and all(problem.bad_input for problem in problems)
-    return Results(run, [*cases, *_as_cases(problems)], bad_input)
+    benches = [event for event in events if isinstance(event, Connected)]
+    switches = {name: one for bench in benches for name, one in bench.switches.items()}
+    seeds = sorted({bench.seed for bench in benches})
+    return Results(run, [*cases, *_as_cases(problems)], bad_input, switches, seeds)
 
 
 def _judge(run: RunStarted, case: PlannedCase, events: Sequence[Event]) -> CaseResult:
@@ -111,6 +173,8 @@ def _judge(run: RunStarted, case: PlannedCase, events: Sequence[Event]) -> CaseR
     if rate := _flakiness(runs):
         message = f"flaky, {rate}: {message}"
     function = case.id.partition("[")[0].rpartition("::")[2]
+    observed = [event for event in events if isinstance(event, Observed)]
+    evidence = {e.run: e for e in events if isinstance(e, Evidence)}.get(gravest.run)
     return CaseResult(
         **dict(case),
         status=gravest.status,
@@ -119,7 +183,11 @@ def _judge(run: RunStarted, case: PlannedCase, events: Sequence[Event]) -> CaseR
         observed=gravest.observed,
         again=f"{run.command} -k {shlex.quote(function)}" if bad else None,
         steps=[event.text for event in events if isinstance(event, Step)],
-        transitions=[one for e in events if isinstance(e, Observed) for one in e.transitions],
+        transitions=[one for event in observed for one in event.transitions],
+        measures={name: one for event in observed for name, one in event.measures.items()},
+        rows=gravest.rows,
+        folder=evidence and evidence.folder,
+        evidence=evidence,
         seconds=round(sum(verdict.seconds for verdict in verdicts), 3),
     )
 
@@ -140,7 +208,7 @@ def _why_not_green(cases: Sequence[CaseResult], finished: bool) -> str | None:
     """A run with nothing red in it may still have shown too little."""
     if not finished:
         return "the run did not finish"
-    if any(case.status in ("failed", "error") for case in cases):
+    if any(case.is_red for case in cases):
         return None
     if any(case.message == NOT_RUN for case in cases):
         return "the run stopped early"

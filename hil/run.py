@@ -10,7 +10,6 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 import pytest
-from rich.console import Console
 
 from hil.depth import Depth
 from hil.faulty import with_faults
@@ -20,7 +19,8 @@ from hil.plugin.forecast import Forecast
 from hil.plugin.reporter import run_command
 from hil.plugin.selection import selecting
 from hil.plugin.start import Informed
-from hil.reports.terminal import LiveProgress, summary
+from hil.reports.folders import MANIFEST
+from hil.reports.terminal import LiveProgress, console, summary
 from hil.results import Exit, Results
 from hil.scenario import Scenario
 from hil.scenario_files import load_scenario, save_scenario
@@ -35,7 +35,7 @@ SUITE = "suite"
 
 class _Frontend(LiveProgress):
     def __init__(self, command: str, folder: Path) -> None:
-        super().__init__(Console(file=sys.stdout, soft_wrap=True))
+        super().__init__(console())
         self.command = command
         self._folder = folder
         self.results: Results | None = None
@@ -127,7 +127,9 @@ def _files(path: Path, suite: Path) -> Iterator[Path]:
         return
     for entry in sorted(path.glob("[!.]*")):
         if entry.is_dir():
-            foreign = entry.is_symlink() or (entry / "pyvenv.cfg").exists()
+            foreign = entry.is_symlink() or any(
+                (entry / n).exists() for n in ("pyvenv.cfg", MANIFEST)
+            )
             if not foreign and entry.resolve() != suite.resolve():
                 yield from _files(entry, suite)
         elif entry.match("test_*.py") or entry.match("*_test.py") or _looks_like_a_scenario(entry):

@@ -1,12 +1,13 @@
 """From a lab file to things that can be driven."""
 
 import socket
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 
 from testbed.clock import RealClock
 from testbed.hardware import Hardware, Reach
-from testbed.interfaces import Tester
+from testbed.interfaces import Tester, Transport
 from testbed.lab import Lab
 from testbed.platforms import platform_named
 from testbed.safety.journal import Journal, locked_journal
@@ -14,10 +15,16 @@ from testbed.vocabulary import Port
 
 
 @contextmanager
-def connect(lab: Lab) -> Iterator[Hardware]:
-    """Take the lab for a run, and leave it as it was found."""
-    with reach(lab) as reached, Hardware(lab, reached).held() as hardware:
-        yield hardware
+def connect(
+    lab: Lab, tap: Callable[[str, Transport], Transport] | None = None
+) -> Iterator[Hardware]:
+    """Take the lab for a run, and leave it as it was found. `tap` wraps each switch's transport."""
+    with reach(lab) as reached:
+        if tap:
+            tapped = {name: tap(name, one) for name, one in reached.transports.items()}
+            reached = replace(reached, transports=tapped)
+        with Hardware(lab, reached).held() as hardware:
+            yield hardware
 
 
 @contextmanager

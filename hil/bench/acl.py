@@ -6,6 +6,7 @@ from dataclasses import replace
 from ipaddress import IPv4Address
 
 from hil.bench.case import Case
+from hil.events import Measure
 from hil.frames import UNKNOWN_UNICAST, ipv4
 from testbed.acl import Acl, Deny, Permit, Rule
 from testbed.clock import attempts
@@ -86,6 +87,7 @@ class PortAcl:
         self._probe(UNMATCHED, False, "the implicit deny")
         self._case.settle()
         self._case.log(f"each of {len(rules)} rules is enforced")
+        self._case.measure("ACL", Measure(len(rules), "rules"))
 
     def _probe(self, destination: str, permitted: bool, origin: str) -> None:
         __tracebackhide__ = True

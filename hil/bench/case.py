@@ -1,19 +1,28 @@
 """One case as it runs: what it has reserved, set and sent, and whether the switch was right."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 
 from hil import oracle
-from hil.bench.probe import Failure, Probe, failure_table, has_arrived, is_right, sightings
+from hil.bench.probe import (
+    Failure,
+    Probe,
+    compared,
+    failure_table,
+    has_arrived,
+    is_right,
+    sightings,
+)
 from hil.bench.rig import Rig
-from hil.events import Transition
+from hil.events import Measure, Row, Transition
 from hil.frames import Address, Delivery, Frame, broadcast
 from testbed.acl import RemoveAcl
 from testbed.config import Access, Config, Link, PortMode
 from testbed.errors import BenchError, Lacking, abridged
 from testbed.profile import Deviation
+from testbed.stp import Standing
 from testbed.vocabulary import UNTAGGED, Port, Tagged, Tagging
 
 LOGGED_LINES = 40
@@ -40,8 +49,11 @@ class Case:
         """Those that ports were seen to make, in order."""
         self.unchecked: dict[object, str] = {}
         """What the test has begun and has yet to check, with what to say if it never does."""
+        self.probes: list[Probe] = []
+        self.polls: list[tuple[float, Mapping[Port, Standing]]] = []
+        """What spanning tree showed, each time that it was asked."""
+        self.measures: dict[str, Measure] = {}
         self._deviation = deviation
-        self._probes: list[Probe] = []
         self._failures: list[Failure] = []
         self._just_heard: set[Address] = set()
 
@@ -98,8 +110,8 @@ class Case:
         trace = self.rig.wire.send(self.name, port, frame)
         self.last_heard[frame.source or port] = port, self.rig.wire.now()
         self._just_heard.add(frame.source or port)
-        self._probes.append(Probe(port, frame, self.rig.config, origin, trace, self._watch))
-        return self._probes[-1]
+        self.probes.append(Probe(port, frame, self.rig.config, origin, trace, self._watch))
+        return self.probes[-1]
 
     def flood_of(self, port: Port, tag: Tagging | None = None) -> tuple[Frame, Delivery]:
         """Return a broadcast into a port, and where it goes if no ACL or tree stops it."""
@@ -119,7 +131,7 @@ class Case:
     def settle(self) -> None:
         """Give every probe so far its quiet window, and its verdict."""
         __tracebackhide__ = True
-        for probe in self._probes:
+        for probe in self.probes:
             if not probe.allowed:
                 raise BenchError(
                     f"the frame sent at {probe.origin} is never checked; "
@@ -128,10 +140,16 @@ class Case:
         self.rig.wire.close_window()
         self._judge()
 
-    def fail(self, message: str, observed: str) -> None:
+    def measure(self, name: str, measure: Measure) -> None:
+        """Keep a timing or a capacity, under a name that another run would give it too."""
+        if name in self.measures:
+            name += f" ({sum(other.startswith(name) for other in self.measures) + 1})"
+        self.measures[name] = measure._replace(value=round(measure.value, 2))
+
+    def fail(self, message: str, observed: str, rows: Sequence[Row] = ()) -> None:
         """Fail the case for good, unless this is its known deviation."""
         __tracebackhide__ = True
-        self._failures.append(Failure(message, observed))
+        self._failures.append(Failure(message, observed, rows))
         self._judge()
 
     def finish(self) -> None:
@@ -157,6 +175,10 @@ class Case:
     def failure(self) -> Failure | None:
         """Return the first unexcused failure. A frame that turns up late can still make one."""
         return next((one for one in self._all_failures() if not self._is_known(one)), None)
+
+    def departure(self) -> Failure | None:
+        """Return that or, failing it, the first that the known deviation excuses."""
+        return self.failure() or next(self._all_failures(), None)
 
     def portable(self, port: Port) -> str:
         """Name a port by the order in which the case reserved it."""
@@ -189,7 +211,7 @@ class Case:
         """A port that drops everything would pass any negative probe, so show that it does not."""
         __tracebackhide__ = True
         passed: dict[PortMode, bool] = {}
-        for probe in self._probes:
+        for probe in self.probes:
             if (mode := probe.config.mode(probe.port)) and not self._is_explained(probe):
                 passed[mode] = passed.get(mode, False) or bool(probe.trace.seen)
         for mode in [mode for mode, has_control in passed.items() if not has_control]:
@@ -211,14 +233,15 @@ class Case:
 
     def _all_failures(self) -> Iterator[Failure]:
         yield from self._failures
-        for number, probe in enumerate(self._probes, 1):
+        for number, probe in enumerate(self.probes, 1):
             if probe.allowed and not is_right(probe):
                 seen = re.sub(
                     r"(?<=tagged )\d+",
                     lambda vlan: self.vlans.get(int(vlan[0]), vlan[0]),
                     sightings(probe, self.portable),
                 )
-                yield Failure(failure_table(probe, self.ports), f"frame {number}: {seen}")
+                rows = compared(probe, self.ports)
+                yield Failure(failure_table(probe, rows), f"frame {number}: {seen}", rows, probe)
 
     def _is_known(self, failure: Failure) -> bool:
         return self._deviation is not None and failure.observed in self._deviation.observed

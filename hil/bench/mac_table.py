@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from hil.bench.case import Case
+from hil.events import Measure
 from hil.frames import Address, describe
 from testbed.clock import attempts
 from testbed.switch import Switch
@@ -73,6 +74,7 @@ class MacTable:
             case.fail(f"{subject} is still listed after {clock.now() - spoke:.0f} s", "never aged")
             return
         silent = clock.now() - spoke
+        case.measure("ageing", Measure(silent, "s"))
         case.log(f"{subject} left the table after {silent:.0f} s")
         if silent < ageing * EARLIEST_AGEING:
             case.fail(f"{subject} left the table after {silent:.0f} s", "aged early")
@@ -101,6 +103,7 @@ class MacTable:
             case.send(asked_from, frame, origin, logged=False).arrives(*allowed)
         self.flush()  # A full table could learn nothing in the next case.
         case.log(f"{count} hosts spoke, and each was reached")
+        case.measure("MAC table", Measure(count, "hosts"))
 
     def _outlasts_pauses(self, host: Address, vlan: int, pause: float) -> None:
         """Forwarding may forget a host that the table still lists."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from hil.bench.codec import Copy
 from hil.bench.wire import Trace
+from hil.events import Row
 from hil.frames import Delivery, Frame
 from testbed.config import Access, Config
 from testbed.vocabulary import Port, Tagging
@@ -14,10 +15,14 @@ from testbed.vocabulary import Port, Tagging
 class Failure(AssertionError):
     """The switch did something that is forbidden."""
 
-    def __init__(self, message: str, observed: str) -> None:
+    def __init__(
+        self, message: str, observed: str, rows: Sequence[Row] = (), probe: "Probe | None" = None
+    ) -> None:
         super().__init__(message)
         self.observed = observed
         """The wrong observation in one line, as a known deviation pins it."""
+        self.rows = rows
+        self.probe = probe
 
 
 @dataclass
@@ -71,21 +76,34 @@ def sightings(probe: Probe, name: Callable[[Port], str]) -> str:
     return "; ".join(seen) or "nothing"
 
 
-def failure_table(probe: Probe, ports: Sequence[Port]) -> str:
+def compared(probe: Probe, ports: Sequence[Port]) -> list[Row]:
     """Set what was seen beside the nearest allowed delivery: on `ports`, and wherever wrong."""
     delivery = min(probe.allowed, key=lambda one: len(_wrong_ports(probe, one)))
     wrong = _wrong_ports(probe, delivery)
-    rows = [["port", "configured", "expected", "seen", ""]]
+    rows = []
     for port in dict.fromkeys([*probe.config.ports, *sorted(wrong, key=str)]):
         expected, seen = delivery.get(port), probe.trace.seen.get(port, [])
         if port in wrong or (
             port in ports and port != probe.port and port not in probe.config.peers
         ):
-            remark = f"<- {_diagnose(expected, seen)}" if port in wrong else ""
-            name, configured = probe.config.name(port), probe.config.describe(port)
-            rows.append([name, configured, str(expected or "nothing"), _copies(seen), remark])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+            row = Row(
+                port=port,
+                configured=probe.config.describe(port),
+                expected=str(expected or "nothing"),
+                seen=_copies(seen),
+                fault=_diagnose(expected, seen) if port in wrong else "",
+            )
+            rows.append(row)
+    return rows
+
+
+def failure_table(probe: Probe, rows: Sequence[Row]) -> str:
+    cells = [["port", "configured", "expected", "seen", ""]]
+    for row in rows:
+        remark = row.fault and f"<- {row.fault}"
+        cells.append([probe.config.name(row.port), row.configured, row.expected, row.seen, remark])
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in cells)
     return "\n  ".join([str(probe), *lines, f"sent at {probe.origin}"])
 
 

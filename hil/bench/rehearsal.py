@@ -10,6 +10,7 @@ from hil.bench.case import Case
 from hil.bench.codec import Copy
 from hil.bench.probe import Probe
 from hil.bench.rig import Rig
+from hil.events import Row
 from hil.frames import Frame
 from testbed.config import Config
 from testbed.errors import Lacking
@@ -59,7 +60,7 @@ class RehearsedRig(Rig):
 
 
 class RehearsedCase(Case):
-    def fail(self, message: str, observed: str) -> None:
+    def fail(self, message: str, observed: str, rows: Sequence[Row] = ()) -> None:
         pass
 
     def _watch(self, probe: Probe) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from hil.bench.bpdu_codec import Advertised, decode, encode, is_from_tester, port_number
 from hil.bench.case import Case
 from hil.bpdu import Bpdu
-from hil.events import Transition
+from hil.events import Measure, Row, Transition
 from testbed.stp import HELLO, SpanningTree, Standing, State
 from testbed.vocabulary import Port
 
@@ -59,6 +59,7 @@ class Stp:
                 return
         took = self._wire.now() - began
         case.log(f"{self._describe(standings)} after {took:.1f} s")
+        case.measure(f"until {self._portable(standings)}", Measure(took, "s"))
         if took < after - TOLERANCE:
             message = f"{self._describe(standings)} after {took:.1f} s; expected {after} s or more"
             case.fail(message, observed=f"{self._portable(standings)} too soon")
@@ -153,6 +154,7 @@ class Stp:
                 .platform.stp.standings(tree)
                 .items()
             }
+            case.polls.append((asked, {port: shown[port] for port in case.config.stp_ports}))
             for port in case.config.stp_ports:
                 if port in self._last_seen:
                     self._follow(port, self._last_seen[port], shown[port])
@@ -189,7 +191,19 @@ class Stp:
         __tracebackhide__ = True
         seen = {port: shown[port] for port in wanted}
         message = f"{when}, {self._describe(seen)}; expected {self._describe(wanted)}"
-        self._case.fail(message, observed=self._portable(seen))
+        rows = [
+            Row(
+                port=port,
+                configured=self._case.config.describe(port),
+                expected=" ".join(wanted[port]),
+                seen=" ".join(how),
+                fault=""
+                if how == wanted[port]
+                else f"wrong {'role' if how[1] == wanted[port][1] else 'state'}",
+            )
+            for port, how in seen.items()
+        ]
+        self._case.fail(message, self._portable(seen), rows)
 
     def _describe(self, standings: Mapping[Port, Standing]) -> str:
         name = self._case.config.name

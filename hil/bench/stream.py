@@ -5,6 +5,7 @@ from itertools import takewhile
 from hil.bench.case import Case
 from hil.bench.probe import Probe
 from hil.bench.stp import TOLERANCE
+from hil.events import Measure
 from hil.frames import Frame
 from testbed.errors import BenchError
 from testbed.vocabulary import Port
@@ -43,6 +44,7 @@ class Stream:
             case.fail(f"{self} does not flow again within {within} s: {tally}", "no fail-over")
         else:
             gap = max(since - began, 0)
+            case.measure("fail-over", Measure(gap, "s"))
             case.log(f"{self}: fail-over in {gap:.2f} s, {tally}, none doubled")
 
     def loses_nothing(self) -> None:

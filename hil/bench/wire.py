@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import cycle, islice
 from threading import RLock
+from typing import NamedTuple
 
 from hil.bench.bpdu_codec import BRIDGE_GROUP
 from hil.bench.codec import Copy, compare, encode, padded
@@ -34,6 +35,17 @@ class Trace:
     seen: dict[Port, list[Copy]] = field(default_factory=dict)
 
 
+class Sighting(NamedTuple):
+    """A frame on one of the tester's cables."""
+
+    time: float
+    port: Port
+    data: bytes
+    is_sent: bool
+    trace: Trace | None = None
+    """None for a BPDU."""
+
+
 class Wire:
     """Also a `Clock`, which keeps capturing and repeating frames while it sleeps."""
 
@@ -58,6 +70,12 @@ class Wire:
         """Some of the senders that are neither the tester nor a switch's own protocols."""
         self.watchdog: Callable[[bool], bool] = lambda storms: False
         """Is told, as frames come in, if there is a storm, and says if it has ended one."""
+        self.tap: Callable[[Sighting], None] = lambda sighting: None
+        """Is given each marked frame and each BPDU, sent or captured."""
+
+    @property
+    def seed(self) -> str:
+        return self._run.hex()
 
     def now(self) -> float:
         return self._clock.now()
@@ -102,8 +120,9 @@ class Wire:
         payload = marker + bytes(islice(cycle(range(1, 256)), frame.size - len(marker)))
         to, source = self.mac(case, frame.to), self.mac(case, frame.source or port)
         trace = self._traces[serial] = Trace(case, encode(to, source, frame, payload))
-        self._tester.send(port, padded(trace.data))
+        self._tester.send(port, data := padded(trace.data))
         self._last_sent = self._clock.now()
+        self.tap(Sighting(self._last_sent, port, data, True, trace))
         return trace
 
     def wait_for(self, arrived: Callable[[], bool]) -> None:
@@ -169,10 +188,12 @@ class Wire:
         if found and (trace := self._traces.get(found[1])):
             if len(copies := trace.seen.setdefault(captured.port, [])) < STORM:
                 copies.append(compare(trace.data, captured.data))
+                self.tap(Sighting(self.now(), captured.port, captured.data, False, trace))
             self._storms |= len(copies) == STORM
             self._heard_of.add(trace.case)
         elif captured.data[:6].hex(":") == BRIDGE_GROUP:
             self._bpdus.append((self.now(), captured))
+            self.tap(Sighting(self.now(), captured.port, captured.data, False))
             for port, source in self._echoes.items():
                 if source == captured.port:
                     self._send_bpdu(port, captured.data)
@@ -183,6 +204,7 @@ class Wire:
         # A neighbour goes on speaking to a port that is down. A dead cable fails its proof.
         with suppress(BenchError):
             self._tester.send(port, data)
+            self.tap(Sighting(self.now(), port, data, True))
 
     def mac(self, case: str, address: Address) -> str:
         """Each case has hosts of its own, so that none is helped by what another taught."""

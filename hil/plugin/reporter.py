@@ -13,6 +13,7 @@ from hil.events import Event, EventLog, Problem, RunFinished, RunStarted, Verdic
 from hil.reports.files import write_reports
 from hil.reports.terminal import summary
 from hil.results import Results, fold
+from testbed.errors import InputError
 from testbed.lab import Lab
 
 
@@ -76,11 +77,22 @@ class PytestFrontend:
 
 
 class Reporter:
-    def __init__(self, lab: Lab, log: EventLog, folder: Path, frontend: Frontend) -> None:
+    def __init__(
+        self,
+        lab: Lab,
+        log: EventLog,
+        folder: Path,
+        frontend: Frontend,
+        junit: Path | None,
+        notes: Sequence[str],
+    ) -> None:
+        """`junit` is the place for a second junit.xml."""
         self._lab = lab
         self._log = log
         self._folder = folder
         self._frontend = frontend
+        self._junit = junit
+        self._notes = notes
         self._events: list[Event] = []
 
     @pytest.hookimpl(tryfirst=True)
@@ -94,8 +106,10 @@ class Reporter:
                 profile=switch.profile(),
                 graph=self._lab.graph,
                 device=switch.device,
-                notes=self._lab.unused,
+                notes=[*self._lab.unused, *self._notes],
                 command=self._frontend.command,
+                ports=[port for name in self._lab.in_use for port in self._lab.tester_ports(name)],
+                links=self._lab.cables,
             )
         )
         self._follow()
@@ -126,7 +140,10 @@ class Reporter:
         finally:
             self._follow()
             results = fold(self._events)
-            write_reports(results, self._folder)
+            try:
+                write_reports(results, self._folder, self._junit)
+            except InputError as error:
+                results = fold([*self._events, Problem(subject="report", message=str(error))])
             session.exitstatus = results.exit_status
             self._frontend.conclude(results)
 

@@ -4,6 +4,7 @@ import inspect
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
@@ -22,6 +23,7 @@ from hil.events import (
     Step,
     Verdict,
 )
+from hil.plugin.recorder import Recorder
 from hil.plugin.verdicts import failed, verdict_of
 from testbed.connect import connect
 from testbed.errors import BenchError, InputError, Unrestored
@@ -33,11 +35,16 @@ VERDICTS = pytest.StashKey[list[Verdict]]()
 
 
 class Runner:
-    def __init__(self, lab: Lab, log: Callable[[Event], None]) -> None:
+    """Without a recorder, it spends nothing on evidence."""
+
+    def __init__(
+        self, lab: Lab, log: Callable[[Event], None], recorder: Recorder | None = None
+    ) -> None:
         self.make_case: Callable[..., Case] = Case
         self._lab = lab
         self._profile = lab.under_test[1].profile()
         self._log = log
+        self._recorder = recorder
         self._open = ExitStack()
         self._held = ExitStack()
         self._hardware: Hardware | None = None
@@ -62,6 +69,8 @@ class Runner:
         self._named[self._name(item.nodeid)] = item.nodeid, self._runs[item.nodeid]
         item.stash[VERDICTS] = []
         self._log(CaseStarted(case=item.nodeid))
+        if self._recorder:
+            self._recorder.begin(item, self._name(item.nodeid), self._runs[item.nodeid])
 
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         for marker in item.iter_markers("needs"):
@@ -82,9 +91,7 @@ class Runner:
             raise
         deviation = self._profile.deviations.get(request.node.name)
         self._cables_proved = False
-        self._cases[name] = self.make_case(
-            rig, name, deviation, lambda text: self._log(Step(case=case, text=text))
-        )
+        self._cases[name] = self.make_case(rig, name, deviation, partial(self._step, case))
         yield Bench(self._cases[name])
         if not self._interrupted:
             try:
@@ -136,13 +143,21 @@ class Runner:
         """Each run of a case has a name of its own, and so its own hosts and late frames."""
         return case if self._runs[case] == 1 else f"{case} (run {self._runs[case]})"
 
+    def _step(self, case: str, text: str) -> None:
+        self._log(Step(case=case, text=text))
+        if self._recorder:
+            self._recorder.step(text)
+
     def _proved_rig(self) -> Rig:
         if self._hardware is None:
-            self._hardware = self._held.enter_context(connect(self._lab))
+            tap = self._recorder.tapped if self._recorder else None
+            self._hardware = self._held.enter_context(connect(self._lab, tap))
             for note in self._hardware.notes:
                 self._log(Note(text=note))
         if self._rig is None:
             self._rig = Rig(self._hardware, self._lab)
+            if self._recorder:
+                self._recorder.attach(self._rig)
         if not self._cables_proved:
             self._rig.prove_cables()
             self._cables_proved = True
@@ -150,8 +165,12 @@ class Runner:
 
     def _conclude(self, case: str, phases: list[Verdict]) -> None:
         name, run = self._name(case), self._runs[case]
-        if name in self._cases and (transitions := self._cases[name].transitions):
-            self._log(Observed(case=case, transitions=list(transitions)))
+        ran = self._cases.get(name)
+        if ran and (ran.transitions or ran.measures):
+            self._log(Observed(case=case, transitions=list(ran.transitions), measures=ran.measures))
+        statuses = {verdict.status for verdict in phases}
+        if self._recorder and statuses - {"passed"} != {"skipped"}:
+            self._recorder.save(name, ran)
         seconds = sum(verdict.seconds for verdict in phases)
         for verdict in [one for one in phases if one.status != "passed"] or phases[:1]:
             self._log(verdict.model_copy(update={"seconds": seconds, "run": run}))
@@ -164,6 +183,8 @@ class Runner:
         """Fail the cases whose forbidden frames have turned up since they ended."""
         for name in self._rig.wire.cases_heard_of() if self._rig else []:
             if name in self._cases and (failure := self._cases[name].failure()):
+                if self._recorder:
+                    self._recorder.save(name, self._cases[name])
                 self._log(failed(*self._named[name], failure))
                 del self._cases[name]
 

@@ -1,5 +1,7 @@
 """Sets a pytest process up for a lab."""
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,10 +11,12 @@ import pytest
 from hil.events import EventLog
 from hil.faulty import with_faults
 from hil.knowledge import informed_lab
+from hil.plugin.recorder import Recorder
 from hil.plugin.repeater import Repeater
 from hil.plugin.reporter import Frontend, PytestFrontend, Reporter
 from hil.plugin.runner import Runner
-from hil.reports.files import EVENTS, JUNIT, RESULTS
+from hil.reports.files import EVENTS, clear_reports
+from hil.reports.folders import EVIDENCE
 from hil.results import Exit
 from hil.scenario_files import writing_to
 from testbed.errors import InputError
@@ -42,20 +46,40 @@ def start(config: pytest.Config) -> None:
             raise InputError("--hil-repeat is at least 1")
         if len(getattr(config.option, "tx", [])) > 1 and not lab.is_virtual:
             raise InputError(f"-n would share the one switch of {lab.name} between workers")
+        _require_outside(config.args, folder / EVIDENCE)
         with writing_to(folder):
-            if not is_worker:  # An earlier run's green report must not outlive a killed run.
-                for name in EVENTS, JUNIT, RESULTS:
-                    (folder / name).unlink(missing_ok=True)
+            junit = None if is_worker else _take_over_junitxml(config)
+            notes = [] if is_worker else clear_reports(folder)
             log = EventLog(folder / EVENTS)
     except InputError as error:
         pytest.exit(str(error), returncode=Exit.BAD_INPUT)
     config.add_cleanup(log.close)
-    config.pluginmanager.register(Runner(lab, log.write), "hil-runner")
+    runner = Runner(lab, log.write, Recorder(lab, folder, log.write))
+    config.pluginmanager.register(runner, "hil-runner")
     config.pluginmanager.register(Repeater(config.option.hil_repeat), "hil-repeater")
     if not is_worker:
         given = [p for p in config.invocation_params.plugins or () if isinstance(p, Frontend)]
         frontend = given[0] if given else PytestFrontend(config, Path(config.option.hil_out))
-        config.pluginmanager.register(Reporter(lab, log, folder, frontend), "hil-reporter")
+        reporter = Reporter(lab, log, folder, frontend, junit, notes)
+        config.pluginmanager.register(reporter, "hil-reporter")
+
+
+def _require_outside(arguments: Sequence[str], evidence: Path) -> None:
+    for argument in arguments:
+        if Path(argument).resolve().is_relative_to(evidence.resolve()):
+            raise InputError(f"{argument}: this run would clear it away; choose another --out")
+
+
+def _take_over_junitxml(config: pytest.Config) -> Path | None:
+    """pytest's own writer would miss a late frame and a failed restore."""
+    if not (given := getattr(config.option, "xmlpath", None)):
+        return None
+    config.option.xmlpath = None
+    path = Path(os.path.expandvars(given)).expanduser().absolute()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.is_file():
+        path.unlink()
+    return path
 
 
 def _lab(config: pytest.Config) -> Lab:

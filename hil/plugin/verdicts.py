@@ -9,8 +9,14 @@ from testbed.profile import Deviation
 
 
 def failed(case: str, run: int, failure: Failure) -> Verdict:
-    message, observed = str(failure), failure.observed
-    return Verdict(case=case, status="failed", message=message, observed=observed, run=run)
+    return Verdict(
+        case=case,
+        status="failed",
+        message=str(failure),
+        observed=failure.observed,
+        rows=failure.rows,
+        run=run,
+    )
 
 
 def verdict_of(
@@ -47,7 +53,12 @@ def verdict_of(
     else:
         status, message = "passed", ""
     return Verdict(
-        case=item.nodeid, status=status, message=message, observed=observed, seconds=call.duration
+        case=item.nodeid,
+        status=status,
+        message=message,
+        observed=observed,
+        rows=error.rows if isinstance(error, Failure) else (),
+        seconds=call.duration,
     )
 
 

@@ -1,31 +1,85 @@
-"""junit.xml and results.json."""
+"""The files of a run in its --out folder."""
 
 import json
+from itertools import count
 from pathlib import Path
+from typing import Literal
 
-from junit_xml import TestCase, TestSuite, to_xml_report_string
+from pydantic import BaseModel, ValidationError
 
-from hil.events import read_events
-from hil.results import CaseResult, Results, fold
+from hil.events import Identity, RunStarted, Text, read_events
+from hil.reports.folders import EVIDENCE, README, clear_evidence, write_into
+from hil.reports.html import GENERATOR, as_html
+from hil.reports.junit import as_junit
+from hil.reports.vendor import cover_note
+from hil.results import CaseResult, Exit, Results, fold
+from hil.scenario_files import writing_to
+from testbed.errors import InputError
 
 EVENTS = "events.jsonl"
+HTML = "report.html"
 JUNIT = "junit.xml"
 RESULTS = "results.json"
 
 
-def write_reports(results: Results, folder: Path) -> None:
-    (folder / JUNIT).write_text(_junit(results), encoding="utf-8")
-    (folder / RESULTS).write_text(_json(results), encoding="utf-8")
+class _Stored(BaseModel):
+    """What results.json holds beside the fields of `RunStarted`."""
+
+    version: Literal[1]
+    exit_status: Exit
+    switches: dict[Text, Identity] = {}
+    seeds: list[Text] = []
+    cases: list[CaseResult]
 
 
-def read_results(folder: Path) -> Results:
-    return fold(read_events(folder / EVENTS))
+def clear_reports(folder: Path) -> list[str]:
+    """An earlier run's green report must not outlive a killed run. Return notes on what stays."""
+    notes = _set_aside(folder / HTML)
+    for name in HTML, JUNIT, RESULTS, EVENTS:
+        (folder / name).unlink(missing_ok=True)
+    if kept := [path.name for path in clear_evidence(folder)]:
+        names = ", ".join(kept[:5]) + f" and {len(kept) - 5} more" * (len(kept) > 5)
+        notes.append(f"in {EVIDENCE}/, but not from this run: {names}")
+    return notes
+
+
+def write_reports(results: Results, folder: Path, second_junit: Path | None = None) -> None:
+    with writing_to(folder):
+        (folder / RESULTS).write_text(_json(results), encoding="utf-8")
+        junit = as_junit(results, folder)
+        for path in filter(None, [folder / JUNIT, second_junit]):
+            path.write_text(junit, encoding="utf-8")
+        for case in results.cases:
+            if case.is_finding and case.evidence and (folder / case.evidence.folder).is_dir():
+                note = cover_note(results, case, case.evidence)
+                write_into(folder / case.evidence.folder, {README: note.encode()})
+        _set_aside(folder / HTML)
+        (folder / HTML).write_text(as_html(results, folder), encoding="utf-8")
+
+
+def read_results(path: Path) -> Results:
+    """Read a run from its folder, its event log or its results.json."""
+    if not path.is_file():
+        has_only_results = (path / RESULTS).is_file() and not (path / EVENTS).exists()
+        path /= RESULTS if has_only_results else EVENTS
+    return _from_json(path) if path.suffix == ".json" else fold(read_events(path))
+
+
+def _set_aside(page: Path) -> list[str]:
+    """Other tools write a report.html too."""
+    if not page.is_file() or GENERATOR.encode() in page.read_bytes()[:500]:
+        return []
+    names = (page.with_stem(f"{page.stem}-kept-{number}") for number in count(1))
+    kept = page.rename(next(name for name in names if not name.exists()))
+    return [f"{page.name} was not written by hil, and is now {kept.name}"]
 
 
 def _json(results: Results) -> str:
     document = {
         "version": 1,
         **results.run.model_dump(mode="json", exclude={"event", "version"}),
+        "switches": {name: one.model_dump() for name, one in results.switches.items()},
+        "seeds": results.seeds,
         "exit_status": results.exit_status,
         "counts": results.counts,
         "flaky": [case.id for case in results.cases if case.flakiness],
@@ -34,29 +88,15 @@ def _json(results: Results) -> str:
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
 
-def _junit(results: Results) -> str:
-    run = results.run
-    suite = TestSuite(
-        f"hil on {run.lab}",
-        [_junit_case(case) for case in results.cases],
-        timestamp=run.time,
-        properties={"lab": run.lab, "platform": run.platform},
-    )
-    return str(to_xml_report_string([suite], encoding="utf-8"))
-
-
-def _junit_case(result: CaseResult) -> TestCase:
-    case = TestCase(
-        result.name,
-        classname=result.id.partition("::")[0].removesuffix(".py").replace("/", "."),
-        elapsed_sec=result.seconds,
-        stdout="\n".join([result.claim, *result.steps]).strip(),
-    )
-    headline = result.message.partition("\n")[0] or result.status
-    if result.status == "failed":
-        case.add_failure_info(headline, result.details)
-    elif result.status == "error":
-        case.add_error_info(headline, result.details)
-    elif result.status != "passed":
-        case.add_skipped_info(headline, result.details)
-    return case
+def _from_json(path: Path) -> Results:
+    try:
+        data = path.read_bytes()
+        stored, run = _Stored.model_validate_json(data), RunStarted.model_validate_json(data)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+        raise InputError(f"{path}: not version 1 of a run's results: {cause}") from None
+    bad_input = stored.exit_status == Exit.BAD_INPUT
+    return Results(run, stored.cases, bad_input, stored.switches, stored.seeds)

@@ -1,7 +1,9 @@
 """A run as it goes, and its summary."""
 
+import os
+import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -9,8 +11,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.text import Text
 
 from hil.events import Event, Planned, RunStarted, Status, Verdict
-from hil.reports.files import JUNIT
-from hil.results import NOT_RUN, Results
+from hil.reports.files import HTML, JUNIT
+from hil.results import NOT_RUN, CaseResult, Results, counted
 
 COLOURS: dict[Status, str] = {
     "passed": "green",
@@ -19,6 +21,14 @@ COLOURS: dict[Status, str] = {
     "skipped": "yellow",
     "deviation": "cyan",
 }
+MOST_DETAILS = 10
+"""For each verdict. The reports have them all."""
+
+
+def console() -> Console:
+    """With NO_COLOR, as plain as in a pipe: no bold, and no bar."""
+    is_plain = bool(os.environ.get("NO_COLOR"))
+    return Console(file=sys.stdout, soft_wrap=True, force_terminal=False if is_plain else None)
 
 
 class LiveProgress:
@@ -26,7 +36,7 @@ class LiveProgress:
 
     def __init__(self, console: Console) -> None:
         self.console = console
-        columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+        columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(compact=True), "left"
         self._bar = Progress(
             *columns,
             console=console,
@@ -64,22 +74,24 @@ def summary(results: Results, folder: Path) -> Iterator[Text]:
         label = "" if reason == NOT_RUN else "skipped: "
         yield Text(f"{count} {label}{reason}", COLOURS["skipped"])
     for status in "deviation", "failed", "error":
-        for case in results.cases:
-            if case.status == status:
-                heading = status.upper(), f"bold {COLOURS[case.status]}"
-                yield Text.assemble(heading, f" {case.name}: {case.details}")
+        yield from _details([case for case in results.cases if case.status == status], folder)
     for case in results.cases:
         if case.flakiness:
             yield Text.assemble(("FLAKY", "bold red"), f" {case.name}: {case.flakiness}")
     counts = [
-        Text(f"{count} {_noun(status, count)}", COLOURS[status])
-        for status, count in results.counts.items()
-        if count
+        Text(counted(n, status), COLOURS[status]) for status, n in results.counts.items() if n
     ]
     yield Text.assemble(Text(", ").join(counts), f" on {results.run.lab}")
-    yield Text(f"report: {folder / JUNIT}")
+    yield Text(f"report: {folder / HTML}, and {folder / JUNIT} for CI")
 
 
-def _noun(status: Status, count: int) -> str:
-    noun = {"error": "error", "deviation": "known deviation"}.get(status)
-    return status if noun is None else noun + "s" * (count > 1)
+def _details(cases: Sequence[CaseResult], folder: Path) -> Iterator[Text]:
+    """Trouble with the run itself, such as a failed restore, is never left out."""
+    shown = [case for n, case in enumerate(cases) if n < MOST_DETAILS or case.is_of_the_run]
+    for case in shown:
+        heading = case.status.upper(), f"bold {COLOURS[case.status]}"
+        yield Text.assemble(heading, f" {case.name}: {case.details}")
+        if case.folder and case.is_red:
+            yield Text(f"  evidence: {folder / case.folder}")
+    if more := len(cases) - len(shown):
+        yield Text(f"and {more} more in the report", COLOURS[cases[0].status])

@@ -210,7 +210,7 @@ class Platform(Driver):
 
     @abstractmethod
     def identify(self) -> str:
-        """Read the model and version, as one line."""
+        """Read the model and the firmware, as one line with a comma and a space between them."""
 
     @abstractmethod
     def troubles(self) -> Mapping[Port, str]:

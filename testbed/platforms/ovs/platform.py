@@ -51,7 +51,7 @@ class OpenVSwitch(ShellPlatform):
     def identify(self) -> str:
         version = self.send(self._tools.appctl("version")).split("\n")[0].split()[-1]
         kind = self.send(self._tools.vsctl("get", "bridge", self.options.bridge, "datapath_type"))
-        return f"Open vSwitch {version}, {_text(kind.strip()) or 'system'} datapath"
+        return f"bridge on the {_text(kind.strip()) or 'system'} datapath, Open vSwitch {version}"
 
     def troubles(self) -> dict[Port, str]:
         found = {}

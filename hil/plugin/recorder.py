@@ -1,0 +1,170 @@
+"""Keeps what a case typed, sent and saw, and saves it as the case's evidence."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from hil.bench.case import Case
+from hil.bench.rig import Rig
+from hil.bench.wire import Sighting
+from hil.events import Connected, Event, Evidence, Identity, Note, RawFrame, Span
+from hil.plugin.capture import capture
+from hil.plugin.transcript import Transcript, secrets_of, without
+from hil.reports.folders import CAPTURE, SCENARIO, SCRIPT, TRANSCRIPT, new_folder, write_into
+from testbed.errors import BenchError
+from testbed.interfaces import Transport
+from testbed.lab import Lab
+from testbed.stp import HELLO, Standing
+from testbed.vocabulary import Port
+
+MOST_FRAMES = 20_000
+"""Beyond these, a capture takes only the case's own probes."""
+
+
+@dataclass
+class _Recording:
+    item: pytest.Item
+    run: int
+    began: float
+    """On the bench's clock."""
+    wall_time: float = field(default_factory=time.time)
+    frames: list[Sighting] = field(default_factory=list)
+    step_times: dict[int, float] = field(default_factory=dict)
+    folder: str | None = None
+
+
+@dataclass(frozen=True)
+class _Tapped:
+    transport: Transport
+    hear: Callable[[str, str], None]
+
+    def send(self, line: str) -> str:
+        try:
+            reply = self.transport.send(line)
+        except BenchError as error:
+            self.hear(line, f"(no reply: {error})")
+            raise
+        self.hear(line, reply)
+        return reply
+
+
+class Recorder:
+    def __init__(self, lab: Lab, out: Path, log: Callable[[Event], None]) -> None:
+        self._lab = lab
+        self._out = out
+        self._log = log
+        self._secrets = secrets_of(lab)
+        self._now: Callable[[], float] = lambda: 0
+        self._recordings: dict[str, _Recording] = {}
+        """By name. They are kept, since a late frame may yet fail their case."""
+        self._current: _Recording
+        self._transcript = Transcript()
+        self._steps: Counter[str] = Counter()
+
+    def begin(self, item: pytest.Item, name: str, run: int) -> None:
+        self._current = self._recordings[name] = _Recording(item, run, self._now())
+        self._transcript = Transcript()
+
+    def tapped(self, switch: str, transport: Transport) -> Transport:
+        def hear(line: str, reply: str) -> None:
+            self._transcript.exchange(self._elapsed(), switch, line, reply)
+
+        return _Tapped(transport, hear)
+
+    def attach(self, rig: Rig) -> None:
+        self._now, rig.wire.tap = rig.wire.now, self._file
+        self._current.began, self._current.wall_time = self._now(), time.time()
+        switches = {}
+        for name, switch in rig.switches.items():
+            try:
+                line = without(self._secrets, switch.platform.identify())
+            except BenchError as error:  # No verdict depends on it.
+                cause = without(self._secrets, str(error))
+                self._log(Note(text=f"the model and firmware of {name} are unknown: {cause}"))
+            else:
+                model, _, firmware = line.partition(", ")
+                switches[name] = Identity(model=model, firmware=firmware or "unknown firmware")
+        self._log(Connected(switches=switches, seed=rig.wire.seed))
+
+    def step(self, text: str) -> None:
+        self._steps[case := self._current.item.nodeid] += 1
+        self._current.step_times[self._steps[case]] = round(self._elapsed(), 2)
+        self._transcript.remark(self._elapsed(), f"step {self._steps[case]}: {text}")
+
+    def save(self, name: str, case: Case | None) -> None:
+        """Call it as a case ends, and again if a late frame fails it."""
+        recording = self._recordings[name]
+        epoch = recording.wall_time - recording.began
+        try:
+            files = {CAPTURE: capture(self._lab, recording.frames, case, epoch)}
+            if recording.folder is None:
+                files |= self._texts(name, recording)
+                recording.folder = new_folder(self._out, name.partition("::")[2])
+            names = write_into(self._out / recording.folder, files)
+        except OSError as error:
+            self._log(Note(text=f"evidence was not saved in {self._out}: {error.strerror}"))
+            return
+        spans = _spans(case.polls, recording.began) if case else []
+        evidence = Evidence(
+            case=recording.item.nodeid,
+            run=recording.run,
+            folder=recording.folder,
+            files=names,
+            configured=[(p, case.config.describe(p)) for p in case.config.ports] if case else [],
+            frames=list(_wrong_frames(case, recording.frames)) if case else [],
+            spans=spans,
+            step_times=recording.step_times if spans else {},
+        )
+        self._log(evidence)
+
+    def _elapsed(self) -> float:
+        return self._now() - self._current.began
+
+    def _file(self, sighting: Sighting) -> None:
+        """BPDUs and the cables' proofs go to the case in hand."""
+        if sighting.trace and (sender := self._recordings.get(sighting.trace.case)):
+            sender.frames.append(sighting)
+        elif len(self._current.frames) < MOST_FRAMES:
+            self._current.frames.append(sighting)
+
+    def _texts(self, name: str, recording: _Recording) -> dict[str, bytes]:
+        began = datetime.fromtimestamp(recording.wall_time, UTC).isoformat(timespec="milliseconds")
+        texts = {
+            TRANSCRIPT: self._transcript.text(f"{name}, in seconds from {began}", self._secrets)
+        }
+        script = recording.item.path
+        scenario = script.with_name(script.stem.removeprefix("test_") + ".yaml")
+        for file, source in (SCRIPT, script), (SCENARIO, scenario):
+            if source.is_file():
+                text = source.read_text(encoding="utf-8", errors="replace")
+                # A YAML file of that name may be anything, even the lab file.
+                if file == SCRIPT or ("claim:" in text and "steps:" in text):
+                    texts[file] = without(self._secrets, text)
+        return {file: text.encode() for file, text in texts.items()}
+
+
+def _wrong_frames(case: Case, frames: Sequence[Sighting]) -> Iterator[RawFrame]:
+    if (failure := case.departure()) and failure.probe:
+        own = (one for one in frames if one.trace is failure.probe.trace)
+        for port, data, _ in dict.fromkeys((one.port, one.data, one.is_sent) for one in own):
+            yield RawFrame(port=port, data=data.hex())
+
+
+def _spans(polls: Sequence[tuple[float, Mapping[Port, Standing]]], began: float) -> list[Span]:
+    """A standing lasts until the next look at the port, unless that was long in coming."""
+    by_port: dict[Port, list[Span]] = {}
+    for asked, standings in polls:
+        now = round(asked - began, 2)
+        for port, (role, state) in standings.items():
+            spans = by_port.setdefault(port, [])
+            if spans and now - spans[-1].end < HELLO:
+                spans[-1] = spans[-1]._replace(end=now)
+                if (spans[-1].role, spans[-1].state) == (role, state):
+                    continue
+            spans.append(Span(port, role, state, now, now))
+    return [span for spans in by_port.values() for span in spans]

@@ -1,0 +1,53 @@
+"""How much a run has shown, and how much its suite can catch."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, PositiveInt, ValidationError
+
+from hil.events import Text
+from hil.results import Results
+
+MUTATION = "mutation.json"
+
+
+class Covered(NamedTuple):
+    feature: str
+    facts: int
+    unshown: list[str]
+
+
+class _Tally(BaseModel):
+    killed: int
+    total: PositiveInt
+
+
+class MutationScore(BaseModel):
+    version: Literal[1]
+    mutated: Text
+    lab: Text
+    cases: set[str]
+    score: _Tally
+    features: dict[Text, _Tally]
+
+
+def coverage(results: Results) -> list[Covered]:
+    """Of the facts that the run's cases cover, one is shown once such a case has passed."""
+    facts = sorted({fact for case in results.cases for fact in case.covers})
+    shown = {fact for case in results.cases if case.status == "passed" for fact in case.covers}
+    features: dict[str, list[str]] = {}
+    for fact in facts:
+        features.setdefault(fact.partition(".")[0], []).append(fact)
+    return [
+        Covered(feature, len(own), [fact for fact in own if fact not in shown])
+        for feature, own in features.items()
+    ]
+
+
+def mutation_score(folder: Path, results: Results) -> MutationScore | None:
+    """Return the folder's score, unless it owes something to a case that this run lacks."""
+    try:
+        score = MutationScore.model_validate_json((folder / MUTATION).read_bytes())
+    except (OSError, ValidationError):
+        return None
+    return score if score.cases <= {case.id for case in results.cases} else None

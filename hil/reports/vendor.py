@@ -1,0 +1,34 @@
+"""The note that lets a failure's folder stand alone, for a reader who has never seen hil."""
+
+from textwrap import indent
+
+from hil.events import Evidence
+from hil.reports.folders import CAPTURE, SCENARIO, SCRIPT, TRANSCRIPT
+from hil.results import MEANINGS, CaseResult, Results
+
+CONTENTS = {
+    CAPTURE: "the frames, for Wireshark: an interface for each port, a comment on each frame",
+    TRANSCRIPT: "each command and its reply, without secrets",
+    SCRIPT: "the test, as it ran",
+    SCENARIO: "the same test, as data",
+}
+
+
+def cover_note(results: Results, case: CaseResult, evidence: Evidence) -> str:
+    run = results.run
+    switches = [f"{name}: {one.model}, {one.firmware}" for name, one in results.switches.items()]
+    sections = {
+        "Verdict": [f"{case.status}: {MEANINGS[case.status]}", f"run on {run.time}, lab {run.lab}"],
+        "Switches": switches or [run.platform],
+        "What should hold": [case.claim] * bool(case.claim),
+        "What happened": [case.message],
+        "Ports, as the test last set them": [f"{p}: {how}" for p, how in evidence.configured],
+        "Links between switches": [f"{one} to {other}" for one, other in run.links],
+        "Steps": [f"{number}. {step}" for number, step in enumerate(case.steps, 1)],
+        "Files": [f"{name:<16}{CONTENTS.get(name, '')}" for name in evidence.files],
+        "To run it again": [case.again] if case.again else [],
+    }
+    parts = [
+        f"{title}\n" + indent("\n".join(lines), "  ") for title, lines in sections.items() if lines
+    ]
+    return "\n\n".join([f"{case.id}\n{case.headline}", *parts]) + "\n"
