@@ -38,3 +38,8 @@ class Bpdu:
     @property
     def is_handshake(self) -> bool:
         return self.purpose in ("proposal", "agreement")
+
+    def __str__(self) -> str:
+        usual = vars(Bpdu()) | {"root": None, "purpose": self.purpose}
+        stated = (f"{key}={value}" for key, value in vars(self).items() if value != usual[key])
+        return f"a BPDU ({self.purpose}) with {', '.join(stated)}"

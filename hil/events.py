@@ -127,6 +127,18 @@ class Span(NamedTuple):
     end: float
 
 
+class Scene(BaseModel, frozen=True):
+    """The ports as they were when the wrong probe was sent, or else at the end of the case."""
+
+    configured: tuple[tuple[Port, Text], ...] = ()
+    acls: tuple[tuple[Port, tuple[Text, ...]], ...] = ()
+    rows: tuple[Row, ...] = ()
+    frames: tuple[RawFrame, ...] = ()
+    """The probe that went wrong, and then its copies."""
+    spans: tuple[Span, ...] = ()
+    """Of spanning tree, while it was watched."""
+
+
 class Evidence(BaseModel, frozen=True):
     """What one run of a case left behind. A late frame brings a newer one."""
 
@@ -135,13 +147,9 @@ class Evidence(BaseModel, frozen=True):
     run: int = 1
     folder: EvidencePath
     files: tuple[Annotated[str, Field(pattern=r"^[a-z]+\.[a-z]+$")], ...]
-    configured: tuple[tuple[Port, Text], ...] = ()
-    frames: tuple[RawFrame, ...] = ()
-    """The probe that went wrong as it was sent, and then its copies."""
-    spans: tuple[Span, ...] = ()
-    """Of spanning tree, while it was watched."""
+    scene: Scene = Scene()
     step_times: dict[int, float] = {}
-    """By the step's number, where there are spans."""
+    """By the step's number, where the scene has spans."""
 
 
 class Verdict(BaseModel, frozen=True):
@@ -152,7 +160,6 @@ class Verdict(BaseModel, frozen=True):
     status: Status
     message: Text = ""
     observed: Text | None = None
-    rows: tuple[Row, ...] = ()
     seconds: float = 0
     run: int = 1
     """Which run of the case it judges, when cases are repeated."""

@@ -88,7 +88,7 @@ class CaseResult(PlannedCase, frozen=True):
             if row.fault:
                 ports[row.fault].append(str(row.port))
         faults = "; ".join(f"{fault} on {', '.join(on)}" for fault, on in ports.items())
-        return f"{faults}: {first}" if faults else first
+        return f"{faults}: {first}" if faults and self.status == "failed" else first
 
     @property
     def flakiness(self) -> str | None:
@@ -185,7 +185,7 @@ def _judge(run: RunStarted, case: PlannedCase, events: Sequence[Event]) -> CaseR
         steps=[event.text for event in events if isinstance(event, Step)],
         transitions=[one for event in observed for one in event.transitions],
         measures={name: one for event in observed for name, one in event.measures.items()},
-        rows=gravest.rows,
+        rows=evidence.scene.rows if evidence and gravest.observed else (),
         folder=evidence and evidence.folder,
         evidence=evidence,
         seconds=round(sum(verdict.seconds for verdict in verdicts), 3),

@@ -55,6 +55,7 @@ class Case:
         self.measures: dict[str, Measure] = {}
         self._deviation = deviation
         self._failures: list[Failure] = []
+        self._logged: list[tuple[Probe, str]] = []
         self._just_heard: set[Address] = set()
 
     def reserve_vlan(self, vlan: int) -> None:
@@ -180,6 +181,14 @@ class Case:
         """Return that or, failing it, the first that the known deviation excuses."""
         return self.failure() or next(self._all_failures(), None)
 
+    def log_latecomers(self) -> None:
+        """A probe is logged before its quiet window, in which more copies may turn up."""
+        logged, self._logged = self._logged, []
+        for probe, then in logged:
+            self._logged.append((probe, now := sightings(probe, probe.config.name)))
+            if now != then:
+                self.log(f"in the end, {probe}: seen {now}")
+
     def portable(self, port: Port) -> str:
         """Name a port by the order in which the case reserved it."""
         return f"port {self.ports.index(port) + 1}" if port in self.ports else "idle port"
@@ -200,7 +209,8 @@ class Case:
         try:
             self._watch(probe)
         finally:
-            self.log(f"{probe}: seen {sightings(probe, self.rig.config.name)}")
+            self._logged.append((probe, seen := sightings(probe, probe.config.name)))
+            self.log(f"{probe}: seen {seen}")
 
     def _judge(self) -> None:
         __tracebackhide__ = True

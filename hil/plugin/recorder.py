@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,15 +12,15 @@ import pytest
 from hil.bench.case import Case
 from hil.bench.rig import Rig
 from hil.bench.wire import Sighting
-from hil.events import Connected, Event, Evidence, Identity, Note, RawFrame, Span
+from hil.events import Connected, Event, Evidence, Identity, Note, Scene
 from hil.plugin.capture import capture
-from hil.plugin.transcript import Transcript, secrets_of, without
+from hil.plugin.scene import scene
+from hil.plugin.transcript import Transcript
+from hil.redaction import Secrets
 from hil.reports.folders import CAPTURE, SCENARIO, SCRIPT, TRANSCRIPT, new_folder, write_into
 from testbed.errors import BenchError
 from testbed.interfaces import Transport
 from testbed.lab import Lab
-from testbed.stp import HELLO, Standing
-from testbed.vocabulary import Port
 
 MOST_FRAMES = 20_000
 """Beyond these, a capture takes only the case's own probes."""
@@ -58,7 +58,7 @@ class Recorder:
         self._lab = lab
         self._out = out
         self._log = log
-        self._secrets = secrets_of(lab)
+        self._secrets = Secrets(lab)
         self._now: Callable[[], float] = lambda: 0
         self._recordings: dict[str, _Recording] = {}
         """By name. They are kept, since a late frame may yet fail their case."""
@@ -82,23 +82,25 @@ class Recorder:
         switches = {}
         for name, switch in rig.switches.items():
             try:
-                line = without(self._secrets, switch.platform.identify())
+                line = self._secrets.out_of(switch.platform.identify())
             except BenchError as error:  # No verdict depends on it.
-                cause = without(self._secrets, str(error))
-                self._log(Note(text=f"the model and firmware of {name} are unknown: {cause}"))
+                self._log(Note(text=f"the model and firmware of {name} are unknown: {error}"))
             else:
                 model, _, firmware = line.partition(", ")
                 switches[name] = Identity(model=model, firmware=firmware or "unknown firmware")
         self._log(Connected(switches=switches, seed=rig.wire.seed))
 
-    def step(self, text: str) -> None:
-        self._steps[case := self._current.item.nodeid] += 1
-        self._current.step_times[self._steps[case]] = round(self._elapsed(), 2)
-        self._transcript.remark(self._elapsed(), f"step {self._steps[case]}: {text}")
+    def step(self, case: str, text: str) -> None:
+        self._steps[case] += 1
+        if case == self._current.item.nodeid:
+            self._current.step_times[self._steps[case]] = round(self._elapsed(), 2)
+            self._transcript.remark(self._elapsed(), f"step {self._steps[case]}: {text}")
 
     def save(self, name: str, case: Case | None) -> None:
         """Call it as a case ends, and again if a late frame fails it."""
         recording = self._recordings[name]
+        if case:
+            case.log_latecomers()
         epoch = recording.wall_time - recording.began
         try:
             files = {CAPTURE: capture(self._lab, recording.frames, case, epoch)}
@@ -109,16 +111,14 @@ class Recorder:
         except OSError as error:
             self._log(Note(text=f"evidence was not saved in {self._out}: {error.strerror}"))
             return
-        spans = _spans(case.polls, recording.began) if case else []
+        seen = scene(case, recording.frames, recording.began) if case else Scene()
         evidence = Evidence(
             case=recording.item.nodeid,
             run=recording.run,
             folder=recording.folder,
             files=names,
-            configured=[(p, case.config.describe(p)) for p in case.config.ports] if case else [],
-            frames=list(_wrong_frames(case, recording.frames)) if case else [],
-            spans=spans,
-            step_times=recording.step_times if spans else {},
+            scene=seen,
+            step_times=recording.step_times if seen.spans else {},
         )
         self._log(evidence)
 
@@ -144,27 +144,5 @@ class Recorder:
                 text = source.read_text(encoding="utf-8", errors="replace")
                 # A YAML file of that name may be anything, even the lab file.
                 if file == SCRIPT or ("claim:" in text and "steps:" in text):
-                    texts[file] = without(self._secrets, text)
+                    texts[file] = self._secrets.out_of(text)
         return {file: text.encode() for file, text in texts.items()}
-
-
-def _wrong_frames(case: Case, frames: Sequence[Sighting]) -> Iterator[RawFrame]:
-    if (failure := case.departure()) and failure.probe:
-        own = (one for one in frames if one.trace is failure.probe.trace)
-        for port, data, _ in dict.fromkeys((one.port, one.data, one.is_sent) for one in own):
-            yield RawFrame(port=port, data=data.hex())
-
-
-def _spans(polls: Sequence[tuple[float, Mapping[Port, Standing]]], began: float) -> list[Span]:
-    """A standing lasts until the next look at the port, unless that was long in coming."""
-    by_port: dict[Port, list[Span]] = {}
-    for asked, standings in polls:
-        now = round(asked - began, 2)
-        for port, (role, state) in standings.items():
-            spans = by_port.setdefault(port, [])
-            if spans and now - spans[-1].end < HELLO:
-                spans[-1] = spans[-1]._replace(end=now)
-                if (spans[-1].role, spans[-1].state) == (role, state):
-                    continue
-            spans.append(Span(port, role, state, now, now))
-    return [span for spans in by_port.values() for span in spans]

@@ -146,7 +146,7 @@ class Runner:
     def _step(self, case: str, text: str) -> None:
         self._log(Step(case=case, text=text))
         if self._recorder:
-            self._recorder.step(text)
+            self._recorder.step(case, text)
 
     def _proved_rig(self) -> Rig:
         if self._hardware is None:

@@ -8,13 +8,14 @@ from typing import Any
 
 import pytest
 
-from hil.events import EventLog
+from hil.events import Event, EventLog
 from hil.faulty import with_faults
 from hil.knowledge import informed_lab
 from hil.plugin.recorder import Recorder
 from hil.plugin.repeater import Repeater
 from hil.plugin.reporter import Frontend, PytestFrontend, Reporter
 from hil.plugin.runner import Runner
+from hil.redaction import Secrets
 from hil.reports.files import EVENTS, clear_reports
 from hil.reports.folders import EVIDENCE
 from hil.results import Exit
@@ -54,8 +55,12 @@ def start(config: pytest.Config) -> None:
     except InputError as error:
         pytest.exit(str(error), returncode=Exit.BAD_INPUT)
     config.add_cleanup(log.close)
-    runner = Runner(lab, log.write, Recorder(lab, folder, log.write))
-    config.pluginmanager.register(runner, "hil-runner")
+    secrets = Secrets(lab)
+
+    def write(event: Event) -> None:
+        log.write(secrets.out_of_event(event))
+
+    config.pluginmanager.register(Runner(lab, write, Recorder(lab, folder, write)), "hil-runner")
     config.pluginmanager.register(Repeater(config.option.hil_repeat), "hil-repeater")
     if not is_worker:
         given = [p for p in config.invocation_params.plugins or () if isinstance(p, Frontend)]

@@ -1,17 +1,10 @@
 """What was typed at the switches and what they replied, without secrets."""
 
-import re
-from collections.abc import Sequence
-
 from hil.events import printable
-from testbed.lab import Lab
+from hil.redaction import Secrets, without_credentials
 
-HIDDEN = "<secret>"
 LONGEST = 1_000_000
 """In characters. A longer transcript loses its middle."""
-SHORT_SECRET = 8
-_KEYWORDS = "password", "passwd", "secret", "community", "key", "md5"
-_CREDENTIAL = re.compile(rf"(?i)\b((?:{'|'.join(_KEYWORDS)})(?:-string)?[ =:]+)\S.*")
 
 
 class Transcript:
@@ -29,34 +22,12 @@ class Transcript:
             self._lines.append(reply.rstrip())
 
     def remark(self, time: float, text: str) -> None:
-        self._lines.append(f"[{time:8.3f}] ## {text.splitlines()[0]}")
+        first_line = text.partition("\n")[0]
+        self._lines.append(f"[{time:8.3f}] ## {first_line}")
 
-    def text(self, title: str, secrets: Sequence[str]) -> str:
-        text = without(secrets, "\n".join([f"## {title}", *self._lines, ""]))
-        lowered = text.lower()
-        if any(word in lowered for word in _KEYWORDS):  # Far quicker than the pattern.
-            text = _CREDENTIAL.sub(rf"\1{HIDDEN}", text)
+    def text(self, title: str, secrets: Secrets) -> str:
+        text = without_credentials(secrets.out_of("\n".join([f"## {title}", *self._lines, ""])))
         if (excess := len(text) - LONGEST) > 0:
             half = LONGEST // 2
             text = f"{text[:half]}\n## {excess} characters are left out\n{text[-half:]}"
         return printable(text.replace("\r\n", "\n").expandtabs())
-
-
-def secrets_of(lab: Lab) -> list[str]:
-    """The longest first, since one may hold another."""
-    given = [
-        secret
-        for spec in lab.switches.values()
-        for secret in (spec.password, spec.secret, spec.jump.password if spec.jump else None)
-    ]
-    return sorted({one.get_secret_value() for one in given if one}, key=len, reverse=True)
-
-
-def without(secrets: Sequence[str], text: str) -> str:
-    """A short one, such as `admin`, is hidden only as a word of its own."""
-    for secret in secrets:
-        if len(secret) >= SHORT_SECRET:
-            text = text.replace(secret, HIDDEN)
-        elif secret in text:
-            text = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", HIDDEN, text)
-    return text

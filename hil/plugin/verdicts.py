@@ -9,14 +9,8 @@ from testbed.profile import Deviation
 
 
 def failed(case: str, run: int, failure: Failure) -> Verdict:
-    return Verdict(
-        case=case,
-        status="failed",
-        message=str(failure),
-        observed=failure.observed,
-        rows=failure.rows,
-        run=run,
-    )
+    message, observed = str(failure), failure.observed
+    return Verdict(case=case, status="failed", message=message, observed=observed, run=run)
 
 
 def verdict_of(
@@ -53,12 +47,7 @@ def verdict_of(
     else:
         status, message = "passed", ""
     return Verdict(
-        case=item.nodeid,
-        status=status,
-        message=message,
-        observed=observed,
-        rows=error.rows if isinstance(error, Failure) else (),
-        seconds=call.duration,
+        case=item.nodeid, status=status, message=message, observed=observed, seconds=call.duration
     )
 
 

@@ -13,6 +13,8 @@ def decoded(data: str) -> Iterator[tuple[str, str]]:
     frame = bytes.fromhex(data)
     yield "Ethernet", f"{frame[6:12].hex(':')} → {frame[:6].hex(':')}"
     rest = frame[12:]
+    if int.from_bytes(rest[:2]) not in TAGS:
+        yield "802.1Q", "untagged"
     while (ethertype := int.from_bytes(rest[:2])) in TAGS:
         control, rest = int.from_bytes(rest[2:4]), rest[4:]
         dei = ", DEI" * bool(control & 0x1000)

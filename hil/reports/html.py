@@ -1,5 +1,6 @@
 """report.html. It is whole without its script, which only filters."""
 
+import re
 from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
@@ -50,7 +51,7 @@ def as_html(results: Results, folder: Path) -> str:
 
 def _beyond_table(case: CaseResult) -> str:
     """Return what the message says that neither its headline nor the table of ports does."""
-    lines = case.message.splitlines()[1:]
-    if case.evidence and case.evidence.frames and case.rows:
-        lines = lines[len(case.rows) + 1 :]
-    return dedent("\n".join(lines))
+    rest = case.message.partition("\n")[2]
+    if case.rows:
+        rest = re.sub(r"(?s)\A  port +configured .*?\n(?=  sent at )", "", rest)
+    return dedent(rest)

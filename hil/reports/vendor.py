@@ -3,6 +3,7 @@
 from textwrap import indent
 
 from hil.events import Evidence
+from hil.redaction import without_credentials
 from hil.reports.folders import CAPTURE, SCENARIO, SCRIPT, TRANSCRIPT
 from hil.results import MEANINGS, CaseResult, Results
 
@@ -18,11 +19,12 @@ def cover_note(results: Results, case: CaseResult, evidence: Evidence) -> str:
     run = results.run
     switches = [f"{name}: {one.model}, {one.firmware}" for name, one in results.switches.items()]
     sections = {
-        "Verdict": [f"{case.status}: {MEANINGS[case.status]}", f"run on {run.time}, lab {run.lab}"],
+        "Verdict": [f"{case.status}: {MEANINGS[case.status]}", f"lab {run.lab}, {run.time}"],
         "Switches": switches or [run.platform],
         "What should hold": [case.claim] * bool(case.claim),
-        "What happened": [case.message],
-        "Ports, as the test last set them": [f"{p}: {how}" for p, how in evidence.configured],
+        "What happened": [without_credentials(case.message)],
+        "Ports": [f"{port}: {how}" for port, how in evidence.scene.configured],
+        "Access lists": [f"{p}: {rule}" for p, rules in evidence.scene.acls for rule in rules],
         "Links between switches": [f"{one} to {other}" for one, other in run.links],
         "Steps": [f"{number}. {step}" for number, step in enumerate(case.steps, 1)],
         "Files": [f"{name:<16}{CONTENTS.get(name, '')}" for name in evidence.files],
@@ -31,4 +33,4 @@ def cover_note(results: Results, case: CaseResult, evidence: Evidence) -> str:
     parts = [
         f"{title}\n" + indent("\n".join(lines), "  ") for title, lines in sections.items() if lines
     ]
-    return "\n\n".join([f"{case.id}\n{case.headline}", *parts]) + "\n"
+    return "\n\n".join([f"{case.id}\n{without_credentials(case.headline)}", *parts]) + "\n"
