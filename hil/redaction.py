@@ -2,17 +2,20 @@
 
 import re
 
-from hil.events import Event
+from hil.events import Event, printable
 from testbed.lab import Lab
 
 HIDDEN = "<secret>"
 SHORT_SECRET = 8
-_KEYWORDS = "password", "passwd", "secret", "community", "key", "md5"
-_CREDENTIAL = re.compile(rf"(?i)\b((?:{'|'.join(_KEYWORDS)})(?:-string)?[ =:]+)\S.*")
+_HINTS = "passw", "secret", "community", "key", "md5"
+_CREDENTIAL = re.compile(
+    r"(?i)((?:\b(?:password|secret|community|md5|key-string|key \d)|-key)[ =:]+)"
+    r"(?!(?:is|was|for) )\S[^\r\n]*"
+)
 
 
 class Secrets:
-    """Those of a lab file."""
+    """Those of a lab file, and those that its switches have printed."""
 
     def __init__(self, lab: Lab) -> None:
         given = {
@@ -22,9 +25,20 @@ class Secrets:
             if secret
         }
         self._longest_first = sorted(given, key=len, reverse=True)  # One may hold another.
+        self._printed: dict[str, str] = {}
+
+    def learn_from(self, reply: str) -> None:
+        """From now on, hide what follows a word such as `password` on a line of this reply."""
+        lowered = reply.lower()
+        if any(hint in lowered for hint in _HINTS):  # Far quicker than the pattern.
+            for found in _CREDENTIAL.finditer(reply):
+                line = found[0].rstrip()
+                self._printed |= dict.fromkeys([line, printable(line)], found[1] + HIDDEN)
 
     def out_of(self, text: str) -> str:
         """A short one, such as `admin`, is hidden only as a word of its own."""
+        for line in sorted(self._printed, key=len, reverse=True):
+            text = text.replace(line, self._printed[line])
         for secret in self._longest_first:
             if len(secret) >= SHORT_SECRET:
                 text = text.replace(secret, HIDDEN)
@@ -36,11 +50,3 @@ class Secrets:
         """These are the fields that can quote a switch."""
         texts = {key: getattr(event, key, None) for key in ("message", "observed", "text")}
         return event.model_copy(update={k: self.out_of(text) for k, text in texts.items() if text})
-
-
-def without_credentials(text: str) -> str:
-    """Hide the rest of a line after a word such as `password`: a switch has secrets of its own."""
-    lowered = text.lower()
-    if any(word in lowered for word in _KEYWORDS):  # Far quicker than the pattern.
-        return _CREDENTIAL.sub(rf"\1{HIDDEN}", text)
-    return text

@@ -82,7 +82,9 @@ class CaseResult(PlannedCase, frozen=True):
     @property
     def headline(self) -> str:
         """What went wrong, in one line."""
-        first = self.message.partition("\n")[0]
+        first, _, rest = self.message.partition("\n")
+        if first.rstrip().endswith(":"):
+            first = " ".join([first.rstrip(), *rest.lstrip().splitlines()[:1]])
         ports = defaultdict(list)
         for row in self.rows:
             if row.fault:

@@ -42,6 +42,7 @@ class _Recording:
 class _Tapped:
     transport: Transport
     hear: Callable[[str, str], None]
+    secrets: Secrets
 
     def send(self, line: str) -> str:
         try:
@@ -49,16 +50,17 @@ class _Tapped:
         except BenchError as error:
             self.hear(line, f"(no reply: {error})")
             raise
+        self.secrets.learn_from(reply)
         self.hear(line, reply)
         return reply
 
 
 class Recorder:
-    def __init__(self, lab: Lab, out: Path, log: Callable[[Event], None]) -> None:
+    def __init__(self, lab: Lab, out: Path, log: Callable[[Event], None], secrets: Secrets) -> None:
         self._lab = lab
         self._out = out
         self._log = log
-        self._secrets = Secrets(lab)
+        self._secrets = secrets
         self._now: Callable[[], float] = lambda: 0
         self._recordings: dict[str, _Recording] = {}
         """By name. They are kept, since a late frame may yet fail their case."""
@@ -74,7 +76,7 @@ class Recorder:
         def hear(line: str, reply: str) -> None:
             self._transcript.exchange(self._elapsed(), switch, line, reply)
 
-        return _Tapped(transport, hear)
+        return _Tapped(transport, hear, self._secrets)
 
     def attach(self, rig: Rig) -> None:
         self._now, rig.wire.tap = rig.wire.now, self._file

@@ -60,7 +60,9 @@ def start(config: pytest.Config) -> None:
     def write(event: Event) -> None:
         log.write(secrets.out_of_event(event))
 
-    config.pluginmanager.register(Runner(lab, write, Recorder(lab, folder, write)), "hil-runner")
+    config.pluginmanager.register(
+        Runner(lab, write, Recorder(lab, folder, write, secrets)), "hil-runner"
+    )
     config.pluginmanager.register(Repeater(config.option.hil_repeat), "hil-repeater")
     if not is_worker:
         given = [p for p in config.invocation_params.plugins or () if isinstance(p, Frontend)]

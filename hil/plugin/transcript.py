@@ -1,7 +1,7 @@
 """What was typed at the switches and what they replied, without secrets."""
 
 from hil.events import printable
-from hil.redaction import Secrets, without_credentials
+from hil.redaction import Secrets
 
 LONGEST = 1_000_000
 """In characters. A longer transcript loses its middle."""
@@ -26,7 +26,7 @@ class Transcript:
         self._lines.append(f"[{time:8.3f}] ## {first_line}")
 
     def text(self, title: str, secrets: Secrets) -> str:
-        text = without_credentials(secrets.out_of("\n".join([f"## {title}", *self._lines, ""])))
+        text = secrets.out_of("\n".join([f"## {title}", *self._lines, ""]))
         if (excess := len(text) - LONGEST) > 0:
             half = LONGEST // 2
             text = f"{text[:half]}\n## {excess} characters are left out\n{text[-half:]}"

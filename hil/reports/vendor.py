@@ -3,7 +3,6 @@
 from textwrap import indent
 
 from hil.events import Evidence
-from hil.redaction import without_credentials
 from hil.reports.folders import CAPTURE, SCENARIO, SCRIPT, TRANSCRIPT
 from hil.results import MEANINGS, CaseResult, Results
 
@@ -22,7 +21,7 @@ def cover_note(results: Results, case: CaseResult, evidence: Evidence) -> str:
         "Verdict": [f"{case.status}: {MEANINGS[case.status]}", f"lab {run.lab}, {run.time}"],
         "Switches": switches or [run.platform],
         "What should hold": [case.claim] * bool(case.claim),
-        "What happened": [without_credentials(case.message)],
+        "What happened": [case.message],
         "Ports": [f"{port}: {how}" for port, how in evidence.scene.configured],
         "Access lists": [f"{p}: {rule}" for p, rules in evidence.scene.acls for rule in rules],
         "Links between switches": [f"{one} to {other}" for one, other in run.links],
@@ -33,4 +32,4 @@ def cover_note(results: Results, case: CaseResult, evidence: Evidence) -> str:
     parts = [
         f"{title}\n" + indent("\n".join(lines), "  ") for title, lines in sections.items() if lines
     ]
-    return "\n\n".join([f"{case.id}\n{without_credentials(case.headline)}", *parts]) + "\n"
+    return "\n\n".join([f"{case.id}\n{case.headline}", *parts]) + "\n"

@@ -39,7 +39,9 @@ def console(condition, reply):
 def test_a_healthy_switch_passes(tmp_path):
     done = run(tmp_path)
     assert done.returncode == 0
-    assert done.stdout.endswith("1 passed on bench\nreport: hil-out/junit.xml\n")
+    assert done.stdout.endswith(
+        "1 passed on bench\nreport: hil-out/report.html, and hil-out/junit.xml for CI\n"
+    )
 
 
 def test_a_leak_gives_exit_1_and_the_table(tmp_path):
