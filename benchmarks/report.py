@@ -34,11 +34,11 @@ def main() -> None:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         tools = page.context.new_cdp_session(page)
         tools.send("Performance.enable", {"timeDomain": "threadTicks"})
-        actions = {
+        actions = {  # By keyboard, since a selector would cost more than what it measures.
             "load": lambda: page.goto((folder / HTML).as_uri()),
-            "search": lambda: page.fill("input", "trunk native"),
-            "clear the search": lambda: page.fill("input", ""),
-            "open a case": lambda: page.locator(".case > summary").nth(1).click(),
+            "search": lambda: page.keyboard.type("/q"),
+            "clear the search": lambda: page.keyboard.press("Backspace"),
+            "open a case": lambda: [page.keyboard.press(key) for key in ("Tab", "Enter")],
         }
         spent = 0.0
         for label, action in actions.items():

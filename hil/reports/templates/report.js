@@ -13,7 +13,12 @@ function filter() {
     const hasStatus = !status || one.classList.contains(status);
     one.hidden = !(hasStatus && words.every((word) => texts[index].includes(word)));
   });
-  const shown = cases.filter((one) => !one.hidden).length;
+  let shown = 0;
+  for (const batch of document.querySelectorAll(".batch")) {
+    const count = [...batch.children].filter((one) => !one.hidden).length;
+    batch.style.setProperty("--cases", count);
+    shown += count;
+  }
   search.querySelector("output").value = shown < cases.length ? `${shown} shown` : "";
 }
 
