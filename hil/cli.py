@@ -122,8 +122,9 @@ def report(
     from hil.reports.files import read_results, write_reports
     from hil.reports.terminal import console, summary
 
+    if folder.is_file():
+        raise InputError(f"{folder} is a file; give the --out folder of a run")
     results = read_results(folder)
-    folder = folder.parent if folder.is_file() else folder
     write_reports(results, folder)
     console().print(*summary(results, folder), sep="\n")
 

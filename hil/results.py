@@ -37,9 +37,10 @@ MEANINGS: dict[Status, str] = {
     "failed": "the switch did something that is forbidden",
     "error": "the bench could not tell whether the switch is right",
     "deviation": "the switch did the wrong thing that is listed for it",
-    "skipped": "the lab lacks something",
     "passed": "the switch did all that was expected, and nothing else",
+    "skipped": "the lab lacks something",
 }
+"""In the order of a report."""
 NOT_RUN = "not run: the run stopped early"
 
 
@@ -142,7 +143,7 @@ def counted(count: int, status: Status) -> str:
 
 def fold(events: Sequence[Event]) -> Results:
     run = next(event for event in events if isinstance(event, RunStarted))
-    notes = (*run.notes, *(event.text for event in events if isinstance(event, Note)))
+    notes = (*run.notes, *dict.fromkeys(e.text for e in events if isinstance(e, Note)))
     run = run.model_copy(update={"notes": notes})
     planned = {case.id: case for e in events if isinstance(e, Planned) for case in e.cases}
     by_case: dict[str, list[Event]] = defaultdict(list)

@@ -17,7 +17,7 @@ from hil.plugin.reporter import Frontend, PytestFrontend, Reporter
 from hil.plugin.runner import Runner
 from hil.redaction import Secrets
 from hil.reports.files import EVENTS, clear_reports
-from hil.reports.folders import EVIDENCE
+from hil.reports.folders import EVIDENCE, MANIFEST
 from hil.results import Exit
 from hil.scenario_files import writing_to
 from testbed.errors import InputError
@@ -73,7 +73,9 @@ def start(config: pytest.Config) -> None:
 
 def _require_outside(arguments: Sequence[str], evidence: Path) -> None:
     for argument in arguments:
-        if Path(argument).resolve().is_relative_to(evidence.resolve()):
+        path = Path(argument).resolve()
+        folder = path if path.is_dir() else path.parent
+        if folder.parent == evidence.resolve() and (folder / MANIFEST).exists():
             raise InputError(f"{argument}: this run would clear it away; choose another --out")
 
 

@@ -96,6 +96,6 @@ def test_a_summary_is_short_but_never_loses_a_failed_restore(changed, cli):
     ids = [*(f"a.py::test_{number}" for number in range(30)), "hil::restore"]
     cases = [{"id": id, "status": "error", "message": "trouble"} for id in ids]
     path.write_text(json.dumps(json.loads(path.read_text()) | {"cases": cases}))
-    printed = cli("report", path)[1]
+    printed = cli("report", path.parent)[1]
     assert printed.count("trouble") == 11
     assert "ERROR restore: trouble\nand 20 more in the report\n" in printed

@@ -31,7 +31,7 @@ def test_an_engineer_finds_and_reads_a_failure(runs, page):
     page.goto(address := (runs / "faulty/report.html").as_uri())
     assert page.inner_text("h1") == "The bench had 1 error, and the switch failed 3 cases"
     failed = ["test_isolation", "test_capacity", "test_quotes_the_switch"]
-    assert shown(page) == [*failed, "test_errs", "test_skips", "test_tree"]
+    assert shown(page) == [*failed, "test_errs", "test_tree", "test_skips"]
     assert page.locator("#coverage tr").all_text_contents() == ["stp1 of 1", "vlan0 of 1"]
 
     leak = page.locator(".case").first
