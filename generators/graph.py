@@ -7,7 +7,8 @@ from pathlib import Path
 
 from generators.boundaries import with_boundaries
 from generators.knowledge_files import built_in, overlaid
-from generators.schema import DEVICE, Fact, Node
+from generators.schema import DEVICE, Fact, Node, Statement
+from generators.statements import amend
 from generators.stores import is_yaml, open_store
 from testbed.errors import InputError, unknown
 from testbed.lab import Device
@@ -20,6 +21,8 @@ class Graph:
     children: Mapping[str, Sequence[Node]]
     notes: Sequence[str]
     """What was left out, so that nobody counts on it."""
+    grounds: Mapping[str, Sequence[Statement]]
+    """By the id of a fact, the statements of manuals that it rests on."""
 
     def of_kind(self, kind: str) -> list[Node]:
         return [node for node in self.nodes.values() if node.kind == kind]
@@ -44,12 +47,15 @@ def graph_for(nodes: Sequence[Node], device: Device | None = None) -> Graph:
     devices = dict.fromkeys(n.id.removeprefix(DEVICE) for n in nodes if n.kind == "device")
     if device and device.name not in devices:
         raise InputError(f"in the graph: {unknown('device', device.name, devices)}")
+    nodes = [node for node in nodes if node.kind != "manual"]
     chosen: dict[str, Node] = {}
     for node in nodes:
         if not node.fact.is_proposal and _holds(node.fact, device):
             rival = chosen.get(node.id, node)
             if len(node.fact.scope) >= len(rival.fact.scope):  # The narrower, or else the later.
                 chosen[node.id] = node
+    statements = [chosen.pop(id) for id in list(chosen) if chosen[id].kind == "statement"]
+    chosen, grounds = amend(chosen, (one for one in statements if one.fact.status == "approved"))
     own = chosen.get(DEVICE + device.name) if device else None
     supported = own.fact.supports if own else None
     lacking = [
@@ -65,7 +71,9 @@ def graph_for(nodes: Sequence[Node], device: Device | None = None) -> Graph:
         if node.kind == "parameter":
             children[node.id] = with_boundaries(node, children[node.id])
     notes = [f"{feature} is not tested: the device does not support it" for feature in lacking]
-    return Graph(dict(_descend(children, "")), children, [*notes, *_unused(nodes, device)])
+    in_force = dict(_descend(children, ""))
+    grounds = {id: some for id, some in grounds.items() if id in in_force}
+    return Graph(in_force, children, [*notes, *_unused(nodes, device)], grounds)
 
 
 def _descend(children: Mapping[str, Sequence[Node]], id: str) -> Iterator[tuple[str, Node]]:

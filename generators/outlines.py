@@ -14,6 +14,7 @@ from generators.paths import covering_paths, reachable
 from generators.schema import PLACEHOLDER, Node, Rule
 from hil.depth import Depth
 from testbed.errors import InputError
+from testbed.profile import TRAITS
 
 LONGEST_ID = 120
 MOST_ROWS = 100_000
@@ -45,6 +46,7 @@ def derive_outlines(graph: Graph, depth: Depth = "standard") -> list[Outline]:
         *(_of_rule(graph, rule, level) for rule in graph.of_kind("rule")),
         *(_of_machine(graph, machine, level) for machine in graph.of_kind("machine")),
         _of_unruled_boundaries(graph),
+        _of_stated_defaults(graph),
     ):
         if (other := outlines.setdefault(outline.id, outline)) is not outline:
             one, two = other.facts[0], outline.facts[0]
@@ -160,6 +162,15 @@ def _of_unruled_boundaries(graph: Graph) -> Iterator[Outline]:
             inside = is_inside(parameter, value) and value.name != "one_above"
             claim = f"{parameter.name}: {value.fact.says} {'works' if inside else 'does no harm'}."
             yield _outline(parameter, [value.name], claim, [value], {})
+
+
+def _of_stated_defaults(graph: Graph) -> Iterator[Outline]:
+    """A trait's default needs none: it picks among the cases that there are."""
+    for id, statements in graph.grounds.items():
+        parameter = graph.nodes[id]
+        if parameter.name not in TRAITS and any(one.relation == "default" for one in statements):
+            claim = f"{parameter.name} is {parameter.fact.default} until it is set."
+            yield _outline(parameter, ["default"], claim, [parameter], {})
 
 
 def _outline(

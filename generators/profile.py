@@ -4,6 +4,7 @@ from generators.graph import Graph, graph_for, read_nodes
 from generators.schema import Node
 from testbed.lab import Lab
 from testbed.profile import LIMITS, TRAITS, Profile, Trait
+from testbed.vocabulary import VLAN_IDS
 
 
 def profiles_from_graph(lab: Lab) -> dict[str, Profile]:
@@ -16,8 +17,15 @@ def _profile(graph: Graph) -> Profile:
     parameters = graph.of_kind("parameter")
     limits = [node for node in parameters if node.name in LIMITS and node.fact.capacity]
     traits = [node for node in parameters if node.name in TRAITS and node.fact.default]
+    reserved = [one.value for one in graph.grounds.get("vlan.id", ()) if one.relation == "reserved"]
     return Profile(
         version=1,
+        reserved_vlans=[n for n in VLAN_IDS if any(int(r[0]) <= n <= int(r[-1]) for r in reserved)],
+        statements={
+            id: [f"{one.says}, by {one.citation}" for one in statements]
+            for id, statements in graph.grounds.items()
+            if graph.nodes[id].kind != "feature"
+        },
         limits={node.name: node.fact.capacity for node in limits},
         limit_sources={node.name: _citation(node) for node in limits},
         traits={n.name: Trait(value=n.fact.default, source=_citation(n)) for n in traits},

@@ -15,7 +15,7 @@ from hil.steps import Text
 from testbed.documents import Document, Mistake
 from testbed.errors import unknown
 from testbed.platforms.base import Name, plain_name
-from testbed.profile import TRAITS, Traits
+from testbed.profile import LIMITS, TRAITS, Traits
 
 FORMAT = 1
 """The version of what a store holds."""
@@ -147,6 +147,84 @@ class Scenario(Fact):
     involves: tuple[Reference, ...] = ()
 
 
+Relation = Literal[
+    "range", "default", "capacity", "reserved", "transition", "depends_on", "incompatible_with"
+]
+_NUMBER, _NAME = "[0-9]{1,12}", "[a-z][a-z0-9_]*"
+# For each relation: the parts in its subject's id, its value as a pattern, and that in words.
+_FORMS = {
+    "range": (2, f"{_NUMBER} {_NUMBER}", "the least and the greatest number"),
+    "default": (2, r"\S+", "one number or word"),
+    "capacity": (2, f"(?!0){_NUMBER}", "one number above 0"),
+    "reserved": (2, f"{_NUMBER}( {_NUMBER})?", "one number, or the first and the last"),
+    "transition": (2, f"{_NAME} {_NAME}", "the old and the new state"),
+    "depends_on": (1, _NAME, "one feature"),
+    "incompatible_with": (1, _NAME, "one feature"),
+}
+
+
+class Assertion(Document):
+    subject: Reference
+    """The id of a parameter, a machine or a feature."""
+    relation: Relation
+    value: tuple[Text, ...]
+
+    @model_validator(mode="after")
+    def _suits_relation(self) -> Self:
+        parts, pattern, words = _FORMS[self.relation]
+        if self.subject.count(".") + 1 != parts:
+            example = "acl.acl_rules" if parts == 2 else "acl"
+            raise Mistake(f"the subject of `{self.relation}` is an id like {example}", "subject")
+        if not re.fullmatch(pattern, " ".join(self.value)) or " " in "".join(self.value):
+            raise Mistake(f"the value of `{self.relation}` is {words}", "value")
+        if self.relation in ("range", "reserved") and int(self.value[0]) > int(self.value[-1]):
+            raise Mistake("the lesser number comes first", "value")
+        if self.subject.partition(".")[2] in LIMITS and self.relation != "capacity":
+            raise Mistake(f"{self.subject} has only a capacity", "relation")
+        return self
+
+    @property
+    def says(self) -> str:
+        return f"{self.subject} {self.relation.replace('_', ' ')} {' to '.join(self.value)}"
+
+    @property
+    def is_exclusive(self) -> bool:
+        """Whether another value would contradict it."""
+        return self.relation in ("range", "default", "capacity")
+
+
+class Evidence(Document):
+    source: Text
+    """The document, and its page or section."""
+    heading: str = ""
+    quote: Text
+
+
+class Statement(Assertion, Fact):
+    """One thing that a manual says. Once approved, it amends the fact that it is about."""
+
+    document: Text
+    evidence: Annotated[tuple[Evidence, ...], Field(min_length=1)]
+    extracted: Assertion | None = None
+    """What the model made of it, if a person has corrected that."""
+
+    @property
+    def citation(self) -> str:
+        return f'{self.source}: "{self.evidence[0].quote}"'
+
+    def contradicts(self, other: "Statement") -> bool:
+        same = all(getattr(self, k) == getattr(other, k) for k in ("subject", "relation", "scope"))
+        return same and self.is_exclusive and self.value != other.value
+
+
+class Manual(Fact):
+    """What has been read of a manual, so that a revision is read only where it differs."""
+
+    document: Text
+    chunks: tuple[str, ...] = ()
+    """Their digests."""
+
+
 # Each kind, with the number of parts in its id.
 KINDS: dict[str, tuple[type[Fact], int]] = {
     "device": (Device, 1),
@@ -159,6 +237,8 @@ KINDS: dict[str, tuple[type[Fact], int]] = {
     "state": (State, 3),
     "transition": (Transition, 4),
     "scenario": (Scenario, 2),
+    "statement": (Statement, 2),
+    "manual": (Manual, 1),
 }
 OWNERS = {"value": "parameter", "state": "machine", "transition": "state"}
 
@@ -254,6 +334,8 @@ def links(node: Node) -> Iterator[Link]:
                     yield Link("APPLIES_TO", f"{parameter}.{value}", "value")
             for name, value in [pair for ban in fact.excludes for pair in ban.items()]:
                 yield Link("CONSTRAINS", f"{node.resolve(name)}.{value}", "value")
+        case Statement() if fact.relation in ("depends_on", "incompatible_with"):
+            yield Link("NAMES", fact.value[0], "feature")
         case Machine() if fact.start:
             yield Link("STARTS_IN", f"{node.id}.{fact.start}", "state")
         case State():

@@ -110,6 +110,8 @@ def _judge(run: RunStarted, case: PlannedCase, events: Sequence[Event]) -> CaseR
     message = "\nalso: ".join(dict.fromkeys(bad)) or gravest.message
     if rate := _flakiness(runs):
         message = f"flaky, {rate}: {message}"
+    if gravest.status == "failed":
+        message += "".join(f"\n  manual: {one}" for one in run.profile.citations(case.covers))
     function = case.id.partition("[")[0].rpartition("::")[2]
     return CaseResult(
         **dict(case),

@@ -1,6 +1,6 @@
 """What to expect of a platform where the standard leaves a choice, and where it is broken."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PlainSerializer
@@ -63,6 +63,8 @@ class Profile(Document):
     limits: Limits = {}
     limit_sources: dict[str, str] = {}
     """For each limit that is not the platform's own."""
+    statements: dict[str, tuple[str, ...]] = {}
+    """What the device's manuals say, and where, by the id of the fact in the graph."""
     deviations: dict[str, Deviation] = {}
     """By the name of the case."""
     unhunted: dict[Literal["link_down", "shared_sender"], str] = {}
@@ -70,7 +72,7 @@ class Profile(Document):
 
     def under(self, facts: "Profile") -> "Profile":
         """Apply what the knowledge graph says."""
-        keys = "traits", "limits", "limit_sources"
+        keys = "traits", "limits", "limit_sources", "statements", "reserved_vlans"
         return self.model_copy(update={k: getattr(self, k) | getattr(facts, k) for k in keys})
 
     def overridden(
@@ -94,6 +96,16 @@ class Profile(Document):
         if "acl_rules" in self.limits or "acl_entries" not in self.limits:
             return self.limits.get("acl_rules")
         return self.limits["acl_entries"] - self.limits.get("acl_overhead", 0)
+
+    def citations(self, covers: Iterable[str]) -> list[str]:
+        """Return what manuals say of these facts, or of the parameters that they are values of."""
+        ids = dict.fromkeys(id for one in covers for id in (one, one.rpartition(".")[0]))
+        return [
+            statement
+            for id in ids
+            if self.limit_sources.get(id.rpartition(".")[2]) != "lab file"
+            for statement in self.statements.get(id, ())
+        ]
 
     def conflict(self, assumed: Mapping[str, bool]) -> str | None:
         """Say why a case with these assumptions does not apply, if it does not."""
