@@ -1,0 +1,179 @@
+"""PDF, whose structure is in the sizes and places of its letters."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import pairwise
+from math import inf
+from typing import Any
+
+import pdfplumber
+from pdfminer.pdfdocument import PDFEncryptionError
+from pdfplumber.page import Page
+
+from generators.files import Unreadable
+from generators.manuals.blocks import SECTION_NUMBER, Block, one_line, table_row
+from generators.manuals.pages import Line, reflowed
+from generators.suite import note
+
+MOST_PAGES = 5_000
+MARGIN = 0.12
+"""The share of a page's height, at each end, in which headers and footers are sought."""
+HEADING = 1.15
+"""How much larger than the body a heading is, unless it has a number."""
+_SPACING: dict[str, Any] = {"x_tolerance_ratio": 0.15}
+
+logging.getLogger("pdfminer").setLevel(logging.ERROR)
+
+
+@dataclass(frozen=True, slots=True)
+class _Printed:
+    """A line, or a table, which has no size."""
+
+    text: str
+    top: float
+    bottom: float
+    left: float = 0
+    right: float = 0
+    size: float = 0
+    is_bold: bool = False
+    is_typed: bool = False
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    printed: list[_Printed]
+    width: float
+    height: float
+    is_picture: bool
+
+
+@dataclass(frozen=True)
+class _Body:
+    """How ordinary text is set."""
+
+    size: float
+    indent: float
+    gap: float
+
+
+def read_pdf(content: bytes) -> Iterator[Block]:
+    sheets = _sheets(content)
+    scanned = [n for n, sheet in enumerate(sheets, 1) if sheet.is_picture]
+    if len(scanned) * 2 > len(sheets):
+        raise Unreadable(
+            f"it is scanned: {len(scanned)} of {len(sheets)} pages are pictures with no text; "
+            "run it through OCR first"
+        )
+    if scanned:
+        note([f"these pages are pictures, and are not read: {', '.join(map(str, scanned))}"])
+    body = _body(sheets)
+    return reflowed([line for n, sheet in enumerate(sheets, 1) for line in _lines(sheet, n, body)])
+
+
+def _sheets(content: bytes) -> list[_Sheet]:
+    try:
+        with pdfplumber.open(BytesIO(content)) as pdf:
+            if len(pdf.pages) > MOST_PAGES:
+                raise Unreadable(f"it is too large: over {MOST_PAGES:,} pages; split it")
+            return [_sheet(page) for page in pdf.pages]
+    except Unreadable:
+        raise
+    except Exception as error:  # A damaged file can make the parser raise anything.
+        if any(isinstance(cause, PDFEncryptionError) for cause in (error, *error.args)):
+            raise Unreadable("it is encrypted; save a copy without the password") from None
+        raise Unreadable(f"it is damaged, or not a PDF: {error}") from None
+
+
+def _sheet(page: Page) -> _Sheet:
+    rest = page.filter(lambda thing: thing.get("upright", True))  # Not a watermark.
+    printed = []
+    for table in page.find_tables():
+        rows = [[cell or "" for cell in row] for row in table.extract(**_SPACING)]
+        rows = [row for row in rows if any(row)]
+        columns = [column for column in zip(*rows, strict=True) if any(column)]
+        if len(columns) > 1:  # Or else it is a frame around a note.
+            text = "\n".join(map(table_row, zip(*columns, strict=True)))
+            printed.append(_Printed(text, table.bbox[1], table.bbox[3]))
+            rest = rest.filter(lambda thing, box=table.bbox: not _within(thing, box))  # type: ignore[misc]
+    printed += [_printed(line) for line in rest.extract_text_lines(**_SPACING)]
+    printed = sorted((one for one in printed if one.text), key=lambda one: one.top)
+    pictured = sum(image["width"] * image["height"] for image in page.images)
+    little_text = sum(len(one.text) for one in printed) < 100
+    is_picture = little_text and pictured > (page.width * page.height / 2 if printed else 0)
+    page.close()  # It would keep every letter.
+    return _Sheet(printed, page.width, page.height, is_picture)
+
+
+def _within(thing: dict[str, Any], box: tuple[float, ...]) -> bool:
+    x, y = (thing["x0"] + thing["x1"]) / 2, (thing["top"] + thing["bottom"]) / 2
+    return bool(box[0] <= x <= box[2] and box[1] <= y <= box[3])
+
+
+def _printed(line: dict[str, Any]) -> _Printed:
+    letters = line["chars"]
+    fonts = {str(letter["fontname"]).lower() for letter in letters}
+    return _Printed(
+        one_line(line["text"]),
+        line["top"],
+        line["bottom"],
+        line["x0"],
+        line["x1"],
+        size=Counter(round(letter["size"] * 2) / 2 for letter in letters).most_common(1)[0][0],
+        is_bold=all("bold" in font for font in fonts),
+        is_typed=all(re.search("courier|mono|consol", font) for font in fonts),
+    )
+
+
+def _body(sheets: list[_Sheet]) -> _Body:
+    lines = [one for sheet in sheets for one in sheet.printed if one.size]
+    prose = [one for one in lines if not one.is_typed and not one.is_bold] or lines
+    sizes: Counter[float] = Counter()
+    for one in prose:
+        sizes[one.size] += len(one.text)
+    size = max(sizes, key=sizes.__getitem__, default=0)
+    gaps = Counter(
+        round(below.top - above.bottom)
+        for above, below in pairwise(prose)
+        if above.size == below.size == size and below.text[0].islower() and below.top > above.top
+    )
+    return _Body(
+        size,
+        indent=min((one.left for one in prose if one.size == size), default=0),
+        gap=max(gaps, key=gaps.__getitem__, default=size / 2),
+    )
+
+
+def _lines(sheet: _Sheet, page: int, body: _Body) -> Iterator[Line]:
+    printed = sheet.printed
+    gaps = [inf, *(below.top - above.bottom for above, below in pairwise(printed)), inf]
+    breaks = [n for n, gap in enumerate(gaps) if gap > body.gap + body.size * 0.6]
+    for n, one in enumerate(printed):
+        at_top = one.bottom < sheet.height * MARGIN and n < breaks[1] <= 2
+        at_bottom = one.top > sheet.height * (1 - MARGIN) and n >= breaks[-2] >= len(printed) - 2
+        is_apart = (at_top or at_bottom) and 0 < one.size < body.size * HEADING
+        following = printed[n + 1].text if n + 1 < len(printed) else "something"
+        word = len(following.split()[0]) if following[0].isascii() else 0
+        letter = (one.right - one.left) / len(one.text)
+        yield Line(
+            _block(one, page, body.size),
+            page,
+            margin=round(one.top / 4) if is_apart else None,
+            after_gap=gaps[n] > body.gap + max(one.size, body.size) * 0.3,
+            is_full=one.right + (word + 4) * letter > sheet.width - body.indent,
+        )
+
+
+def _block(one: _Printed, page: int, body: float) -> Block:
+    pages = ((0, page),)
+    if not one.size:
+        return Block("table", one.text, pages)
+    number = SECTION_NUMBER.match(one.text)
+    stands_out = one.size >= body * HEADING or (number and (one.is_bold or one.size > body))
+    if stands_out and len(one.text) < 120 and not re.search("[.\u3002]$|\\.{4}", one.text):
+        depth = (number[1] or "").count(".") if number else 0
+        return Block("heading", one.text, pages, level=depth - round(one.size * 20))
+    return Block("listing" if one.is_typed else "paragraph", one.text, pages)
