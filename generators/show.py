@@ -22,7 +22,7 @@ def overview(nodes: Sequence[Node], graph: Graph) -> Iterator[str]:
     yield from (node.id for node in graph.of_kind("device"))
     origins = Counter(node.origin for node in nodes if node.origin != BUILT_IN)
     yield from (f"{count} fact(s) from {origin}" for origin, count in origins.items())
-    yield from (f"pending: {_title(node)}" for node in nodes if node.fact.status == "pending")
+    yield from (f"pending: {title(node)}" for node in nodes if node.fact.status == "pending")
     yield from (f"note: {gap}" for gap in gaps(graph))
 
 
@@ -34,7 +34,7 @@ def details(nodes: Sequence[Node], graph: Graph, id: str) -> Iterator[str]:
         raise InputError(f"the graph has no {id!r}{near_match(id, (node.id for node in nodes))}")
     for node in facts:
         standing = "in force" if node is in_force else "not in force"
-        yield f"{node.kind} {_title(node)}: {node.fact.status}, {standing}, from {node.origin}"
+        yield f"{node.kind} {title(node)}: {node.fact.status}, {standing}, from {node.origin}"
         fields = node.fact.model_dump(exclude_defaults=True, exclude={"status"})
         for name, value in fields.items():
             yield f"  {name}: {value if isinstance(value, str) else json.dumps(value)}"
@@ -50,5 +50,5 @@ def details(nodes: Sequence[Node], graph: Graph, id: str) -> Iterator[str]:
             yield f"outline {outline.id}"
 
 
-def _title(node: Node) -> str:
+def title(node: Node) -> str:
     return f"{node.id} ({', '.join(node.fact.scope)})" if node.fact.scope else node.id

@@ -89,6 +89,8 @@ def _cut(pieces: Sequence[Block], ties: Sequence[float], start: int) -> int:
         size += _size(pieces[end - 1]) + 2
         if end == len(pieces):
             return end
+        if pieces[end].kind == "table" and size < SIZE / 2:  # It needs its introduction.
+            continue
         is_last = size + _size(pieces[end]) > SIZE - OVERLAP
         if is_last or size >= SIZE / 2:
             ends.append(end)

@@ -13,6 +13,7 @@ from typing import Any
 import pdfplumber
 from pdfminer.pdfdocument import PDFEncryptionError
 from pdfplumber.page import Page
+from pdfplumber.table import Table
 
 from generators.files import Unreadable
 from generators.manuals.blocks import SECTION_NUMBER, Block, one_line, table_row
@@ -25,6 +26,7 @@ MARGIN = 0.12
 HEADING = 1.15
 """How much larger than the body a heading is, unless it has a number."""
 _SPACING: dict[str, Any] = {"x_tolerance_ratio": 0.15}
+_RULES = {"snap_x_tolerance": 8}  # A shaded cell has a second edge, within its padding.
 
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
 
@@ -91,12 +93,10 @@ def _sheets(content: bytes) -> list[_Sheet]:
 def _sheet(page: Page) -> _Sheet:
     rest = page.filter(lambda thing: thing.get("upright", True))  # Not a watermark.
     printed = []
-    for table in page.find_tables():
-        rows = [[cell or "" for cell in row] for row in table.extract(**_SPACING)]
-        rows = [row for row in rows if any(row)]
-        columns = [column for column in zip(*rows, strict=True) if any(column)]
-        if len(columns) > 1:  # Or else it is a frame around a note.
-            text = "\n".join(map(table_row, zip(*columns, strict=True)))
+    for table in page.find_tables(_RULES):
+        rows = list(_rows(table))
+        if rows and len(rows[0]) > 1:  # Or else it is a frame around a note.
+            text = "\n".join(map(table_row, rows))
             printed.append(_Printed(text, table.bbox[1], table.bbox[3]))
             rest = rest.filter(lambda thing, box=table.bbox: not _within(thing, box))  # type: ignore[misc]
     printed += [_printed(line) for line in rest.extract_text_lines(**_SPACING)]
@@ -106,6 +106,12 @@ def _sheet(page: Page) -> _Sheet:
     is_picture = little_text and pictured > (page.width * page.height / 2 if printed else 0)
     page.close()  # It would keep every letter.
     return _Sheet(printed, page.width, page.height, is_picture)
+
+
+def _rows(table: Table) -> Iterator[list[str]]:
+    rows = [[cell or "" for cell in row] for row in table.extract(**_SPACING) if any(row)]
+    columns = [column for column in zip(*rows, strict=True) if any(column)]
+    return map(list, zip(*columns, strict=True))
 
 
 def _within(thing: dict[str, Any], box: tuple[float, ...]) -> bool:

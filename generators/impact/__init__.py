@@ -1,0 +1,1 @@
+"""What a change to the graph, or to a switch's configuration, touches."""

@@ -1,0 +1,61 @@
+"""Which cases depend on a feature, or on one fact."""
+
+from collections.abc import Collection, Iterator
+
+from generators.graph import Graph
+from generators.schema import Node
+from hil import steps
+from hil.scenario import Scenario
+from testbed.profile import LIMITS, TRAITS
+
+_USES = {
+    "vlan": (steps.SetTrunk, steps.Delete),
+    "fdb": (
+        steps.SetStaticMac,
+        steps.SetAgeing,
+        steps.LookUp,
+        steps.Flush,
+        steps.AgeOut,
+        steps.FillMacTable,
+    ),
+    "acl": (steps.SetAcl, steps.FillAcl),
+    "stp": (steps.SetSpanningTree, steps.Hear),
+}
+_GROUP_ADDRESSES = ("broadcast", "multicast")
+
+
+def features_of(case: Scenario) -> set[str]:
+    """Those that it is about, and those that its steps use on the way."""
+    return {case.feature, *(id.partition(".")[0] for id in case.covers), *_used(case)}
+
+
+def with_dependants(graph: Graph, features: Collection[str]) -> set[str]:
+    more = {one.id for one in graph.of_kind("feature") if set(one.fact.depends_on) & set(features)}
+    return set(features) if more <= set(features) else with_dependants(graph, {*features, *more})
+
+
+def rests_on(case: Scenario, fact: Node) -> bool:
+    if fact.kind == "parameter" and fact.name in TRAITS and fact.name in case.assumes:
+        return True
+    if fact.kind == "parameter" and fact.name in LIMITS:
+        filling = steps.FillMacTable if fact.name == "mac_entries" else steps.FillAcl
+        if any(isinstance(step, filling) for step in case.steps):
+            return True
+    return any(f"{id}.".startswith(f"{fact.id}.") for id in case.covers)
+
+
+def _used(case: Scenario) -> Iterator[str]:
+    if len(case.vlans) > 1:
+        yield "vlan"
+    for step in case.steps:
+        for part in step.configure if isinstance(step, steps.Configure) else [step]:
+            yield from (feature for feature, kinds in _USES.items() if isinstance(part, kinds))
+        if isinstance(step, steps.Send):
+            if step.tags:
+                yield "vlan"
+            if step.to not in _GROUP_ADDRESSES:  # The MAC table decides where it goes.
+                yield "fdb"
+            if step.to.lower().startswith("01:80:c2"):
+                yield "stp"
+        elif isinstance(step, steps.Stream) and step.unicast:
+            yield "fdb"

@@ -1,0 +1,114 @@
+"""Says what a change touches, and writes its cases into a folder for `hil run`."""
+
+import json
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import get_args
+
+from generators.diff import read_version
+from generators.graph import graph_for, read_nodes
+from generators.impact.configs import read_config
+from generators.impact.dependence import with_dependants
+from generators.impact.findings import Impact, Risk
+from generators.impact.of_configs import impact_of_configs
+from generators.impact.of_graphs import impact_of_graphs
+from generators.old_suite.lacks import old_cases
+from generators.schema import BUILT_IN
+from generators.stores import is_url, is_yaml
+from generators.suite import note
+from hil.depth import Depth
+from hil.knowledge import informed_lab
+from hil.scenario_files import save_scenario, writing_to
+from testbed.errors import InputError
+from testbed.lab import load_lab
+
+SUMMARY = "impact.json"
+MOST_LINES = 40
+
+
+def report(
+    old: str, new: str, lab_name: str | None, out: Path, depth: Depth, graph: str | None
+) -> None:
+    if _is_graph(old) != _is_graph(new):
+        raise InputError(f"one of {old} and {new} is a graph; give two, or two configurations")
+    if _is_graph(new):
+        if graph:
+            raise InputError("--graph is for two configurations")
+        before, after = read_version(old), read_version(new)
+        impact = impact_of_graphs(before, after, load_lab(lab_name) if lab_name else None, depth)
+        graph, in_force = None if new == BUILT_IN else new, graph_for(after)
+    else:
+        configs = read_config(Path(old)), read_config(Path(new))
+        lab = informed_lab(lab_name, graph) if lab_name else None
+        device = lab.under_test[1].device if lab else None
+        in_force = graph_for(read_nodes(lab.graph if lab else graph), device)
+        impact = impact_of_configs(*configs, in_force, lab, depth)
+    reached = with_dependants(in_force, impact.features)
+    theirs = {
+        f"{c.fact.source}: {c.fact.claim}" for c in old_cases(in_force) if c.feature in reached
+    }
+    _save(impact, sorted(theirs), out)
+    note(impact.notes)
+    print(*_describe(impact, out), sep="\n")
+    if theirs:
+        print(f"old cases of these features: {len(theirs)}, listed in {out / SUMMARY}")
+    if impact.cases:
+        options = [
+            *(["--lab", lab_name] if lab_name else []),
+            *(["--graph", graph] if graph else []),
+        ]
+        print("run:", shlex.join(["hil", "run", str(out), *options]))
+
+
+def _is_graph(location: str) -> bool:
+    if location == BUILT_IN or is_url(location) or is_yaml(location):
+        return True
+    try:
+        with Path(location).open("rb") as file:
+            return file.read(16) == b"SQLite format 3\0" or location.endswith(".db")
+    except OSError as error:
+        raise InputError(f"{location}: {error.strerror}") from None
+
+
+def _describe(impact: Impact, out: Path) -> Iterator[str]:
+    changes = sorted(impact.changes, key=lambda change: -get_args(Risk).index(change.risk))
+    yield from (f"{change.risk:<7} {change.what}" for change in changes[:MOST_LINES])
+    if len(changes) > MOST_LINES:
+        yield f"and {len(changes) - MOST_LINES} more, in {out / SUMMARY}"
+    yield f"features: {', '.join(impact.features) or 'none'}"
+    yield f"risk: {impact.risk}: {impact.reason}"
+    yield f"cases: {len(impact.cases)}"
+
+
+def _save(impact: Impact, theirs: Sequence[str], out: Path) -> None:
+    """The cases of an earlier analysis go, or `hil run` would take them too."""
+    summary = {
+        "version": 1,
+        "risk": impact.risk,
+        "reason": impact.reason,
+        "features": impact.features,
+        "changes": [asdict(change) for change in impact.changes],
+        "cases": [case.id for case in impact.cases],
+        "old_cases": theirs,
+        "notes": impact.notes,
+    }
+    with writing_to(out):
+        for file in _earlier(out):
+            file.unlink()
+        text = json.dumps(summary, indent=2, ensure_ascii=False)
+        (out / SUMMARY).write_text(text + "\n", encoding="utf-8")
+    for case in impact.cases:
+        save_scenario(case, out)
+
+
+def _earlier(out: Path) -> list[Path]:
+    if not (files := list(out.iterdir())):
+        return []
+    try:
+        ids = json.loads((out / SUMMARY).read_bytes())["cases"]
+        names = {name for id in ids for name in (f"{id}.yaml", f"test_{id}.py")}
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        raise InputError(f"{out} holds other files; give --out a new or empty folder") from None
+    return [file for file in files if file.name in names]

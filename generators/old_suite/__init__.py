@@ -1,0 +1,1 @@
+"""Test cases that were written elsewhere: reading their exports, and what they leave out."""

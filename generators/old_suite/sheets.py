@@ -1,0 +1,145 @@
+"""Reads cases from CSV or Excel, as TestRail, Jira, Xray and Zephyr export them."""
+
+import csv
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from io import StringIO
+from itertools import islice
+from pathlib import Path
+
+from generators.files import Unreadable, as_text, office_file, read_limited
+from testbed.errors import InputError
+
+MOST_BYTES = 20_000_000
+MOST_ROWS = 200_000
+MOST_COLUMNS = 2_000
+ROWS_ABOVE_HEADER = 20
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
+
+# Columns' names, without spaces or punctuation. The first that a sheet has is taken.
+_KEYS = "issuekey|key|testkey|caseid|testcaseid|tcid|testid|id|issueid|用例编号|编号"
+_TITLES = "title|summary|testsummary|name|testcasename|testname|testcase|用例标题|用例名称|标题"
+_GROUP = re.compile("section(hierarchy)?$|folder|repositorypath|component|label|feature|模块")
+_DETAIL = re.compile(
+    "step|action|result|description|objective|precondition|data$|script|definition|goal|mission"
+    "|references|covers|步骤|预期|前置"
+)
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Case:
+    key: str
+    """Its id where it is kept, or else its place in the file."""
+    title: str
+    groups: str
+    """Its section, folder, components and labels."""
+    details: str
+
+
+def is_sheet(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
+
+
+def read_cases(path: Path) -> list[Case]:
+    try:
+        content = read_limited(path, MOST_BYTES)
+        is_excel = path.suffix.lower().startswith(".xls")
+        sheets = _excel(content) if is_excel else {"": _csv(as_text(content))}
+        headed = {name: rows for name, rows in sheets.items() if _header(rows) is not None}
+        if not headed:
+            raise Unreadable("no column holds the cases' titles; name one Title, Summary or Name")
+        if cases := [case for name, rows in headed.items() for case in _cases(name, rows)]:
+            return cases
+        raise Unreadable("there are no cases under its header")
+    except Unreadable as cause:
+        raise InputError(f"{path}: {cause}") from None
+
+
+def _csv(text: str) -> list[Row]:
+    """The delimiter is the one that gives a header."""
+    csv.field_size_limit(MOST_BYTES)
+    for delimiter in ",;\t|":
+        top = islice(csv.reader(StringIO(text), delimiter=delimiter), ROWS_ABOVE_HEADER)
+        if _header(list(top)) is not None:
+            rows: list[Row] = []
+            try:
+                rows.extend(csv.reader(StringIO(text), delimiter=delimiter, strict=True))
+            except csv.Error as error:
+                raise Unreadable(f"row {len(rows) + 1}: a quote is out of place: {error}") from None
+            return rows
+    return []
+
+
+def _excel(content: bytes) -> dict[str, list[Row]]:
+    import openpyxl
+
+    file = office_file(content)
+    sheets: dict[str, list[Row]] = {}
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
+            for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+                sheet.reset_dimensions()  # Exporters misstate them.
+                sheets[sheet.title] = [
+                    ["" if cell is None else str(cell) for cell in row[:MOST_COLUMNS]]
+                    for row in islice(sheet.values, MOST_ROWS + 1)
+                ]
+    except Exception as error:  # It lets its parsers' errors through.
+        raise Unreadable(f"it is damaged, or not an Excel file: {error}") from None
+    return sheets
+
+
+def _names(row: Row) -> list[str]:
+    return [re.sub(r"[\W_]|custom field", "", cell.lower()) for cell in row]
+
+
+def _first(names: Row, choices: str) -> list[int]:
+    return [names.index(name) for name in choices.split("|") if name in names][:1]
+
+
+def _header(rows: Sequence[Row]) -> int | None:
+    """A line above the header can say Title or Summary too, but has fewer known columns."""
+    known = {
+        n: sum(
+            bool(re.fullmatch(_KEYS, name) or _GROUP.search(name) or _DETAIL.search(name))
+            for name in names
+        )
+        for n, names in enumerate(map(_names, rows[:ROWS_ABOVE_HEADER]))
+        if _first(names, _TITLES)
+    }
+    return max(known, key=known.__getitem__, default=None)
+
+
+def _cases(sheet: str, rows: Sequence[Row]) -> Iterator[Case]:
+    """A row that has a further step repeats its case's key, or has neither key nor title."""
+    if len(rows) > MOST_ROWS:
+        raise Unreadable(f"it is too large: over {MOST_ROWS:,} rows; split it")
+    top = _header(rows) or 0
+    names = _names(rows[top])
+    key_column, title_column = _first(names, _KEYS), _first(names, _TITLES)
+    groups = [n for n, name in enumerate(names) if _GROUP.search(name)]
+    details = [n for n, name in enumerate(names) if _DETAIL.search(name) and "section" not in name]
+    cases: dict[str, Case] = {}
+    last = ""
+    for number, row in enumerate(rows[top + 1 :], top + 2):
+        place = f"{sheet} row {number}".strip()
+        key, title, more = _cells(row, key_column), _cells(row, title_column), _cells(row, details)
+        if _names(row) == names or not (title or more):
+            continue
+        last = key or (place if title else last)
+        if case := cases.get(last):
+            if title not in ("", case.title):
+                raise Unreadable(f"{place}: {key} is already the id of {case.title!r}")
+            cases[last] = replace(case, details=f"{case.details} {more}")
+        elif title:
+            cases[last] = Case(last, title, f"{sheet} {_cells(row, groups)}", more)
+        else:
+            raise Unreadable(f"{place}: this case has no title")
+    yield from cases.values()
+
+
+def _cells(row: Row, columns: Sequence[int]) -> str:
+    text = " ".join(" ".join(row[n] for n in columns if n < len(row)).split())
+    return "".join(filter(str.isprintable, text)).strip()
