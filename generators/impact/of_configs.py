@@ -8,9 +8,7 @@ from generators.impact.configs import Line, differences
 from generators.impact.dependence import features_of, with_dependants
 from generators.impact.findings import Change, Impact
 from generators.impact.meanings import ACL, HARMLESS, UNKNOWN, VLAN_ACL, meaning
-from generators.outlines import derive_outlines
-from generators.suite import applicable, by_recipes
-from hil.depth import Depth
+from hil.scenario import Scenario
 from testbed.lab import Lab
 
 _BEFORE_SECRET = re.compile(r"pass|secret|key|community|auth|token|md5|sha\d|psk|credential", re.I)
@@ -19,7 +17,11 @@ _WORDS_SHOWN = 3
 
 
 def impact_of_configs(
-    old: Sequence[Line], new: Sequence[Line], graph: Graph, lab: Lab | None, depth: Depth
+    old: Sequence[Line],
+    new: Sequence[Line],
+    graph: Graph,
+    cases: Sequence[Scenario],
+    lab: Lab | None,
 ) -> Impact:
     every = tuple(feature.id for feature in graph.of_kind("feature"))
     in_the_way = _in_the_way([*old, *new], lab)
@@ -36,8 +38,6 @@ def impact_of_configs(
             reaches_all = True
             notes.append(f"every case is run, as their frames meet {_subject(line)}")
     touched = with_dependants(graph, {one for change in changes for one in change.features})
-    traits = lab.under_test[1].profile().traits if lab else {}
-    cases, _ = by_recipes(applicable(derive_outlines(graph, depth), traits))
     if touched and not reaches_all and not lab:
         notes.append("give --lab: a change on one of its own ports can touch every case")
     chosen = [case for case in cases if reaches_all or features_of(case) & touched]

@@ -15,7 +15,7 @@ from generators.suite import by_recipes
 from hil.depth import Depth
 from hil.scenario import Scenario
 from testbed.lab import Device, Lab
-from testbed.profile import LIMITS
+from testbed.profile import LIMITS, TRAITS
 
 _WORDING = {"says", "claim", "text", "trigger"}
 
@@ -94,7 +94,7 @@ def _changes(before: _Version, after: _Version) -> Iterator[tuple[Change, list[S
             risk, reason = "high", "no case shows a fact that changed, so its whole feature is run"
             features = with_dependants(after.graph, [node.feature])
             touched = [case for case in every if features_of(case) & features]
-        elif old or node.name in LIMITS:
+        elif old or node.name in (*LIMITS, *TRAITS):
             risk, reason = "medium", "a fact that cases rest on changed"
         else:
             risk, reason = "low", "a fact is new, and has cases"

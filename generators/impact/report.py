@@ -17,7 +17,7 @@ from generators.impact.of_graphs import impact_of_graphs
 from generators.old_suite.lacks import old_cases
 from generators.schema import BUILT_IN
 from generators.stores import is_url, is_yaml
-from generators.suite import note
+from generators.suite import by_recipes, note, stock_outlines
 from hil.depth import Depth
 from hil.knowledge import informed_lab
 from hil.scenario_files import save_scenario, writing_to
@@ -44,7 +44,8 @@ def report(
         lab = informed_lab(lab_name, graph) if lab_name else None
         device = lab.under_test[1].device if lab else None
         in_force = graph_for(read_nodes(lab.graph if lab else graph), device)
-        impact = impact_of_configs(*configs, in_force, lab, depth)
+        cases, _ = by_recipes(stock_outlines(lab, depth, graph))
+        impact = impact_of_configs(*configs, in_force, cases, lab)
     reached = with_dependants(in_force, impact.features)
     theirs = {
         f"{c.fact.source}: {c.fact.claim}" for c in old_cases(in_force) if c.feature in reached

@@ -105,5 +105,5 @@ def _names(fact: Node, case: Case, text: str) -> bool:
     if fact.fact.number is None:
         return _has(_AROUND_CAPACITY[fact.name], text)
     # A bare 0 or 1 is more often a step or a port.
-    before = r"(?<![\w./])" if fact.fact.number > 99 else f"(?:{fact.feature}|id) ?"
+    before = r"(?<![a-z0-9./])" if fact.fact.number > 99 else f"(?:{fact.feature}|id) ?"
     return bool(re.search(rf"{before}{fact.fact.number}(?!\d|\.\d)", text))
