@@ -1,20 +1,21 @@
-"""`hil hunt` and `hil graph`. Each imports what it needs late, so that `hil --help` is quick."""
+"""`hil hunt`, `hil impact` and `hil graph`. Each imports late, so that `hil --help` is quick."""
 
 import random
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hil.depth import GraphOption
+from hil.depth import DepthOption, GraphOption
 from testbed.errors import InputError
 
 if TYPE_CHECKING:
     from testbed.lab import Device
 
-DEFAULT_STORE = "knowledge.db"
 LabOption = Annotated[str | None, typer.Option(help="The lab whose `graph:` and `device:` to use.")]
+Version = Annotated[
+    str, typer.Argument(help="A SQLite file, a YAML file, a Bolt URL, or `built-in`.")
+]
 
 graph_commands = typer.Typer(help="The knowledge graph.", no_args_is_help=True)
 
@@ -36,24 +37,18 @@ def hunt(
     raise typer.Exit(search(lab, seed, count, out, graph))
 
 
-@graph_commands.command()
-def ingest(
-    files: Annotated[list[Path] | None, typer.Argument(help="YAML files of facts.")] = None,
-    graph: Annotated[
-        str | None,
-        typer.Option(help=f"A SQLite file or a Bolt URL. Default: the lab's, or {DEFAULT_STORE}."),
-    ] = None,
-    lab: LabOption = None,
+def impact(
+    old: Annotated[str, typer.Argument(help="A graph, or a switch's saved configuration.")],
+    new: Annotated[str, typer.Argument(help="A later version of it.")],
+    lab: Annotated[str | None, typer.Option(help="The lab that the cases are for.")] = None,
+    out: Annotated[Path, typer.Option(help="Where the cases go.")] = Path("hil-impact"),
+    depth: DepthOption = "standard",
+    graph: GraphOption = None,
 ) -> None:
-    """Put facts into a store, and bring its built-in ones up to this version of hil."""
-    import generators.ingest
-    from generators.stores import open_store
+    """Say which features a change touches and at what risk, and write the cases to run."""
+    from generators.impact.report import report
 
-    location = _source(graph, lab)[0] or DEFAULT_STORE
-    nodes = generators.ingest.ingest(open_store(location), files or [])
-    pending = sum(node.fact.status == "pending" for node in nodes)
-    print(f"{location} holds {len(nodes)} nodes; {pending} wait for review")
-    print("run:", shlex.join(["hil", "run", "--graph", location, *(["--lab", lab] if lab else [])]))
+    report(old, new, lab, out, depth, graph)
 
 
 @graph_commands.command()
@@ -66,7 +61,7 @@ def show(
     from generators.graph import graph_for, read_nodes
     from generators.show import details, overview
 
-    location, device = _source(graph, lab)
+    location, device = graph_source(graph, lab)
     nodes = read_nodes(location)
     in_force = graph_for(nodes, device)
     print(*(details(nodes, in_force, id) if id else overview(nodes, in_force)), sep="\n")
@@ -78,7 +73,7 @@ def query(cypher: str, graph: GraphOption = None, lab: LabOption = None) -> None
     from generators.stores import is_url
     from generators.stores.neo4j import Neo4jStore
 
-    location = _source(graph, lab)[0]
+    location = graph_source(graph, lab)[0]
     if not (location and is_url(location)):
         raise InputError(
             "Cypher needs Neo4j (--graph bolt://...); `hil graph show` reads any graph"
@@ -89,20 +84,39 @@ def query(cypher: str, graph: GraphOption = None, lab: LabOption = None) -> None
 
 @graph_commands.command()
 def coverage(
-    run: Annotated[Path, typer.Argument(help="The --out folder of a run.")] = Path("hil-out"),
+    run: Annotated[
+        Path | None, typer.Argument(help="The --out folder of a run. Default: hil-out.")
+    ] = None,
     graph: Annotated[str | None, typer.Option(help="Default: the file that the run used.")] = None,
 ) -> None:
-    """Count what a run planned, ran and passed of the graph, and list what has no test."""
+    """Count what a run planned, ran and passed of the graph, and list what has no test.
+
+    If old cases have been ingested, also list what they lack. With --graph, that needs no run.
+    """
     import generators.coverage
     from generators.graph import graph_for, read_nodes
+    from generators.old_suite.lacks import lacks
     from generators.stores import is_url
     from hil.reports.files import read_results
 
-    results = read_results(run)
+    has_run = run or Path("hil-out").exists()
+    if not has_run and (lines := list(lacks(graph_for(read_nodes(graph))))):
+        print(*lines, sep="\n")
+        return
+    results = read_results(run or Path("hil-out"))
     if not graph and is_url(results.run.graph or ""):  # No file picks where the password goes.
         raise InputError(f"that run used Neo4j: give --graph {results.run.graph}")
     in_force = graph_for(read_nodes(graph or results.run.graph), results.run.device)
-    print(*generators.coverage.coverage(in_force, results), sep="\n")
+    print(*generators.coverage.coverage(in_force, results), *lacks(in_force), sep="\n")
+
+
+@graph_commands.command()
+def diff(old: Version, new: Version) -> None:
+    """List the facts that were added, removed or changed between two versions of a graph."""
+    import generators.diff
+    from generators.diff import read_version
+
+    print(*generators.diff.diff(read_version(old), read_version(new)), sep="\n")
 
 
 @graph_commands.command()
@@ -119,7 +133,7 @@ def export(
     from generators.graph import graph_for, read_nodes
     from hil.scenario_files import writing_to
 
-    location, device = _source(graph, lab)
+    location, device = graph_source(graph, lab)
     nodes = read_nodes(location)
     match file.suffix.lower():
         case ".dot" | ".svg" as suffix:
@@ -137,7 +151,7 @@ def export(
         file.write_text(text, encoding="utf-8")
 
 
-def _source(graph: str | None, lab_name: str | None) -> tuple[str | None, "Device | None"]:
+def graph_source(graph: str | None, lab_name: str | None) -> tuple[str | None, "Device | None"]:
     from testbed.lab import load_lab
 
     lab = load_lab(lab_name) if lab_name else None

@@ -1,14 +1,17 @@
 """Puts users' facts into a store, over the built-in ones and those that it has."""
 
 from collections.abc import Sequence
+from functools import reduce
 from pathlib import Path
 
 from generators.graph import graph_for
 from generators.knowledge_files import overlaid, refreshed
+from generators.old_suite.linking import with_cases
+from generators.old_suite.sheets import is_sheet
 from generators.outlines import Outline, derive_outlines
-from generators.schema import Node
-from generators.stores import Store, is_yaml
-from generators.stores.rows import require_whole
+from generators.schema import BUILT_IN, Node
+from generators.stores import Change, Store, is_yaml
+from generators.stores.rows import NoGraph, require_whole
 from generators.suite import by_recipes
 from testbed.errors import InputError
 from testbed.lab import Device
@@ -16,16 +19,19 @@ from testbed.lab import Device
 
 def ingest(store: Store, paths: Sequence[Path]) -> list[Node]:
     """Return what the store then holds. Facts that give no sound suite are not stored."""
+    sheets, paths = [*filter(is_sheet, paths)], [path for path in paths if not is_sheet(path)]
     for path in paths:
         if not is_yaml(str(path)):
             raise InputError(f"{path}: facts are read only from .yaml and .yml files")
+    return renew_store(store, lambda nodes: reduce(with_cases, sheets, overlaid(nodes, paths)))
+
+
+def renew_store(store: Store, change: Change) -> list[Node]:
+    """Make a change, over the built-in facts and cases of this version of hil."""
     nodes: list[Node] = []
 
-    def change(stored: list[Node]) -> list[Node]:
-        nodes.extend(overlaid(refreshed(stored), paths))
-        require_whole("the stored facts", nodes)
-        for device in _devices(nodes):
-            by_recipes(derive_outlines(graph_for(nodes, device)))
+    def renewed(stored: list[Node]) -> list[Node]:
+        nodes.extend(_sound(change(refreshed(stored))))
         outlines = derive_outlines(graph_for(nodes))
         written = {scenario.id for scenario in by_recipes(outlines)[0]}
         taken = {node.id for node in nodes}
@@ -33,7 +39,27 @@ def ingest(store: Store, paths: Sequence[Path]) -> list[Node]:
         nodes.extend(case for case in cases if case.id not in taken)
         return nodes
 
-    store.update(change)
+    store.update(renewed)
+    return nodes
+
+
+def amend_store(store: Store, change: Change) -> None:
+    """Make a change, and no more, which is quicker."""
+    store.update(lambda nodes: _sound(change(nodes)))
+
+
+def held_by(store: Store) -> list[Node]:
+    try:
+        return store.read()
+    except NoGraph:
+        return []
+
+
+def _sound(nodes: Sequence[Node]) -> Sequence[Node]:
+    require_whole("the stored facts", nodes)
+    for device in [None, *_devices(nodes)]:
+        outlines = derive_outlines(graph_for(nodes, device))
+        by_recipes(one for one in outlines if any(fact.origin != BUILT_IN for fact in one.facts))
     return nodes
 
 

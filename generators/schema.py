@@ -145,6 +145,8 @@ class Transition(Fact):
 class Scenario(Fact):
     claim: Text
     involves: tuple[Reference, ...] = ()
+    covers: tuple[Reference, ...] = ()
+    """The whole ids of the rules, boundaries and transitions that it tests."""
 
 
 Relation = Literal[
@@ -196,17 +198,22 @@ class Assertion(Document):
 class Evidence(Document):
     source: Text
     """The document, and its page or section."""
-    heading: str = ""
     quote: Text
+    manual: str
+    """The id of its node."""
+    chunk: str
+    """The digest of the part that has the quote."""
+    heading: str = ""
 
 
 class Statement(Assertion, Fact):
     """One thing that a manual says. Once approved, it amends the fact that it is about."""
 
-    document: Text
     evidence: Annotated[tuple[Evidence, ...], Field(min_length=1)]
     extracted: Assertion | None = None
     """What the model made of it, if a person has corrected that."""
+    comment: Text | None = None
+    """Why a person rejected it."""
 
     @property
     def citation(self) -> str:

@@ -122,11 +122,13 @@ app.command()(serve)
 def main() -> None:
     try:
         if sys.argv[1:2] != ["run"]:  # Running cases never depends on another package's commands.
-            for command in entry_points(group="hil.commands"):
+            groups = {"": app}
+            for command in sorted(entry_points(group="hil.commands"), key=lambda one: one.name):
+                group, _, name = command.name.rpartition(".")  # As in `graph.ingest`.
                 if isinstance(loaded := command.load(), typer.Typer):
-                    app.add_typer(loaded, name=command.name)
+                    app.add_typer(groups.setdefault(name, loaded), name=name)
                 else:
-                    app.command(command.name)(loaded)
+                    groups[group].command(name)(loaded)
         app()
     except (InputError, BenchError) as error:
         print(f"hil: {error}", file=sys.stderr)

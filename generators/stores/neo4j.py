@@ -15,7 +15,7 @@ from neo4j.graph import Entity, Path
 
 from generators.schema import FORMAT, KINDS, Node, edges
 from generators.stores import Change
-from generators.stores.rows import EMPTY, nodes_from, require_format
+from generators.stores.rows import NoGraph, nodes_from, require_format
 from testbed.errors import InputError
 from testbed.lab import without_login
 
@@ -48,7 +48,7 @@ class Neo4jStore:
     def read(self) -> list[Node]:
         with self._session(READ_ACCESS) as session, session.begin_transaction() as transaction:
             if not (header := transaction.run(HEADER).values()):
-                raise InputError(f"{self._url}: {EMPTY}")
+                raise NoGraph(self._url)
             require_format(self._url, header[0][0])
             rows = transaction.run(NODES).values()
             if transaction.run(HEADER).values() != header:

@@ -7,7 +7,10 @@ from typing import Any
 from generators.schema import FORMAT, Node, links
 from testbed.errors import InputError
 
-EMPTY = "there is no graph here; make one with `hil graph ingest`"
+
+class NoGraph(InputError):
+    def __init__(self, store: object) -> None:
+        super().__init__(f"{store}: there is no graph here; make one with `hil graph ingest`")
 
 
 def require_format(store: object, version: object) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from generators.schema import FORMAT, Node, edges
 from generators.stores import Change
-from generators.stores.rows import EMPTY, nodes_from, require_format
+from generators.stores.rows import NoGraph, nodes_from, require_format
 from testbed.errors import InputError
 
 APPLICATION_ID = int.from_bytes(b"hilG")
@@ -31,7 +31,7 @@ class SqliteStore:
             with self._transaction("DEFERRED") as database:
                 if (nodes := self._nodes(database)) is not None:
                     return nodes
-        raise InputError(f"{self.path}: {EMPTY}")
+        raise NoGraph(self.path)
 
     def update(self, change: Change) -> None:
         with self._transaction("IMMEDIATE") as database:
