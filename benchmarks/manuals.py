@@ -3,9 +3,10 @@
     python benchmarks/manuals.py            # made-up manuals of 100, 300 and 1,000 pages
     python benchmarks/manuals.py FILE...    # your own
 
-Each file is read in a new process. Set HIL_TOPIC_MODEL=none to split by paragraph.
+Each file is read in a new process. Yours are split by topic, and so is the last made-up set.
 """
 
+import os
 import random
 import resource
 import sys
@@ -86,7 +87,9 @@ def write_markup(path: Path, count: int) -> None:
     path.write_text(f"<book>{text}</book>" if path.suffix == ".xml" else text)
 
 
-def measure(path: Path) -> str:
+def measure(path: Path, by_topic: bool) -> str:
+    if not by_topic:
+        os.environ["HIL_TOPIC_MODEL"] = "none"
     start = time.process_time()
     manual = read_manual(path)
     read = time.process_time()
@@ -102,12 +105,13 @@ def main() -> None:
     fresh = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
     with fresh, TemporaryDirectory() as folder:
         for name in sys.argv[1:]:
-            print(fresh.submit(measure, Path(name)).result(), flush=True)
-        for suffix in () if sys.argv[1:] else writers:
+            print(fresh.submit(measure, Path(name), True).result(), flush=True)
+        sets = [*((suffix, False) for suffix in writers), ("txt", True)]
+        for suffix, by_topic in () if sys.argv[1:] else sets:
             for count in 100, 300, 1000:
                 path = Path(folder, f"{count}.{suffix}")
                 fresh.submit(writers[suffix], path, count).result()
-                print(fresh.submit(measure, path).result(), flush=True)
+                print(fresh.submit(measure, path, by_topic).result(), flush=True)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from io import BytesIO
 from math import inf
 from pathlib import Path
+from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
 MOST_UNPACKED_BYTES = 50_000_000
@@ -31,14 +32,16 @@ def as_text(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # A short text passes for almost anything, so the choices are few.
-    is_wide = b"\0" in content or content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    is_wide = content.count(0) > len(content) / 20 or content.startswith(
+        (BOM_UTF16_LE, BOM_UTF16_BE)
+    )
     choices = ["utf_16", "utf_16_le", "utf_16_be"] if is_wide else ["gb18030", "cp1252"]
     if not is_wide and content.decode(errors="ignore").encode() == content:
         choices = ["utf_8"]
     match = from_bytes(content, cp_isolation=choices, threshold=inf).best()
     if match is None or "\0" in (text := str(match)):
         raise Unreadable("it is not text in UTF-8, UTF-16, GB18030 or Windows-1252")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return normalize("NFC", text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def office_file(content: bytes) -> BytesIO:

@@ -14,7 +14,9 @@ Pages = tuple[tuple[int, int], ...]
 
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 _PLAIN = str.maketrans(_LIGATURES | {"\xa0": " "})
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ud800-\udfff\ufeff]"
+)
 _BREAK_IN_CHINESE = re.compile(f"(?<=[{CHINESE}])[ \t]*\n\\s*(?=[{CHINESE}])")
 
 

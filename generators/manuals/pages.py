@@ -60,7 +60,7 @@ def _continues(last: Line, line: Line) -> bool:
     if (before.kind, before.level) != (block.kind, block.level):
         return False
     if block.kind == "table":
-        return turned and _columns(before) == _columns(block)
+        return _columns(before) == _columns(block)
     if block.kind == "listing":
         return turned or not line.after_gap
     if block.kind == "heading":
@@ -79,8 +79,10 @@ def _columns(table: Block) -> int:
 def _block(parts: list[Block]) -> Block:
     if parts[0].kind == "table":
         header = parts[0].text.partition("\n")[0] + "\n"
-        later = [p.part(len(header) * p.text.startswith(header), len(p.text)) for p in parts[1:]]
-        return joined([parts[0], *later], "\n")
+        later = [
+            p.part(len(header) * f"{p.text}\n".startswith(header), len(p.text)) for p in parts[1:]
+        ]
+        return joined([parts[0], *(part for part in later if part.text)], "\n")
     return joined(parts, "\n") if parts[0].kind == "listing" else joined([*_mended(parts)], "")
 
 

@@ -14,10 +14,11 @@ import pdfplumber
 from pdfminer.pdfdocument import PDFEncryptionError
 from pdfplumber.page import Page
 from pdfplumber.table import Table
+from pdfplumber.utils.text import extract_text
 
 from generators.files import Unreadable
 from generators.manuals.blocks import SECTION_NUMBER, Block, one_line, table_row
-from generators.manuals.pages import Line, reflowed
+from generators.manuals.pages import BULLET, Line, reflowed
 from generators.suite import note
 
 MOST_PAGES = 5_000
@@ -26,6 +27,8 @@ MARGIN = 0.12
 HEADING = 1.15
 """How much larger than the body a heading is, unless it has a number."""
 _SPACING: dict[str, Any] = {"x_tolerance_ratio": 0.15}
+_GUTTER = 1.15
+"""The least gap between columns, in font sizes. No space between words is as wide."""
 _RULES = {"snap_x_tolerance": 8}  # A shaded cell has a second edge, within its padding.
 
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
@@ -43,6 +46,8 @@ class _Printed:
     size: float = 0
     is_bold: bool = False
     is_typed: bool = False
+    cells: tuple[str, ...] = ()
+    """If it has gaps as wide as a table's."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,7 @@ class _Body:
     gap: float
 
 
-def read_pdf(content: bytes) -> Iterator[Block]:
+def read_pdf(content: bytes, name: str) -> Iterator[Block]:
     sheets = _sheets(content)
     scanned = [n for n, sheet in enumerate(sheets, 1) if sheet.is_picture]
     if len(scanned) * 2 > len(sheets):
@@ -71,7 +76,7 @@ def read_pdf(content: bytes) -> Iterator[Block]:
             "run it through OCR first"
         )
     if scanned:
-        note([f"these pages are pictures, and are not read: {', '.join(map(str, scanned))}"])
+        note([f"{name}: pages of pictures are not read: {', '.join(map(str, scanned))}"])
     body = _body(sheets)
     return reflowed([line for n, sheet in enumerate(sheets, 1) for line in _lines(sheet, n, body)])
 
@@ -91,14 +96,15 @@ def _sheets(content: bytes) -> list[_Sheet]:
 
 
 def _sheet(page: Page) -> _Sheet:
-    rest = page.filter(lambda thing: thing.get("upright", True))  # Not a watermark.
-    printed = []
+    printed, boxes = [], []
     for table in page.find_tables(_RULES):
-        rows = list(_rows(table))
+        rows = _rows(table)
         if rows and len(rows[0]) > 1:  # Or else it is a frame around a note.
             text = "\n".join(map(table_row, rows))
             printed.append(_Printed(text, table.bbox[1], table.bbox[3]))
-            rest = rest.filter(lambda thing, box=table.bbox: not _within(thing, box))  # type: ignore[misc]
+            boxes.append(table.bbox)
+    # Text on its side is a tab in the margin, or a figure's label.
+    rest = page.filter(lambda it: it.get("upright") and not any(_within(it, b) for b in boxes))
     printed += [_printed(line) for line in rest.extract_text_lines(**_SPACING)]
     printed = sorted((one for one in printed if one.text), key=lambda one: one.top)
     pictured = sum(image["width"] * image["height"] for image in page.images)
@@ -108,10 +114,10 @@ def _sheet(page: Page) -> _Sheet:
     return _Sheet(printed, page.width, page.height, is_picture)
 
 
-def _rows(table: Table) -> Iterator[list[str]]:
+def _rows(table: Table) -> list[tuple[str, ...]]:
     rows = [[cell or "" for cell in row] for row in table.extract(**_SPACING) if any(row)]
     columns = [column for column in zip(*rows, strict=True) if any(column)]
-    return map(list, zip(*columns, strict=True))
+    return list(zip(*columns, strict=True))
 
 
 def _within(thing: dict[str, Any], box: tuple[float, ...]) -> bool:
@@ -131,7 +137,18 @@ def _printed(line: dict[str, Any]) -> _Printed:
         size=Counter(round(letter["size"] * 2) / 2 for letter in letters).most_common(1)[0][0],
         is_bold=all("bold" in font for font in fonts),
         is_typed=all(re.search("courier|mono|consol", font) for font in fonts),
+        cells=_cells(letters),
     )
+
+
+def _cells(letters: list[dict[str, Any]]) -> tuple[str, ...]:
+    gaps = [
+        n
+        for n, (a, b) in enumerate(pairwise(letters), 1)
+        if b["x0"] - a["x1"] > a["size"] * _GUTTER
+    ]
+    spans = pairwise([0, *gaps, len(letters)]) if gaps else ()
+    return tuple(extract_text(letters[start:end], **_SPACING) for start, end in spans)
 
 
 def _body(sheets: list[_Sheet]) -> _Body:
@@ -182,4 +199,6 @@ def _block(one: _Printed, page: int, body: float) -> Block:
     if stands_out and len(one.text) < 120 and not re.search("[.\u3002]$|\\.{4}", one.text):
         depth = (number[1] or "").count(".") if number else 0
         return Block("heading", one.text, pages, level=depth - round(one.size * 20))
+    if one.cells and not one.is_typed and not BULLET.fullmatch(f"{one.cells[0]} "):
+        return Block("table", table_row(one.cells), pages)
     return Block("listing" if one.is_typed else "paragraph", one.text, pages)

@@ -23,15 +23,14 @@ class Manual:
     blocks: tuple[Block, ...]
 
 
-def _read_pdf(content: bytes) -> Iterable[Block]:
+def _read_pdf(content: bytes, name: str) -> Iterable[Block]:
     try:
         from generators.manuals.pdf import read_pdf
     except ModuleNotFoundError:
         raise Unreadable("PDF needs an extra: pip install 'switch-hil[pdf]'") from None
-    return read_pdf(content)
+    return read_pdf(content, name)
 
 
-_OF_BYTES = {".pdf": _read_pdf, ".docx": markup.read_word}
 _OF_TEXT = {
     ".md": markup.read_markdown,
     ".markdown": markup.read_markdown,
@@ -42,15 +41,18 @@ _OF_TEXT = {
     ".xml": markup.read_xml,
     ".txt": read_plain,
 }
-SUFFIXES = (*_OF_BYTES, *_OF_TEXT)
+SUFFIXES = (".pdf", ".docx", *_OF_TEXT)
 
 
 def read_manual(path: Path) -> Manual:
     suffix = path.suffix.lower()
     try:
-        if suffix in _OF_BYTES:
+        if suffix == ".pdf":
             content = read_limited(path, MOST_BYTES)
-            blocks = tuple(_OF_BYTES[suffix](content))
+            blocks = tuple(_read_pdf(content, path.name))
+        elif suffix == ".docx":
+            content = read_limited(path, MOST_BYTES)
+            blocks = tuple(markup.read_word(content))
         elif suffix in _OF_TEXT:
             content = read_limited(path, MOST_TEXT_BYTES)
             blocks = tuple(_OF_TEXT[suffix](as_text(content)))

@@ -144,7 +144,7 @@ def test_a_fact_that_only_moved_to_another_page_touches_nothing(versions):
     assert "    source: page 1 -> page 2" in diff(old, new)
 
 
-@settings(max_examples=3, derandomize=True, deadline=None)
+@settings(max_examples=3)
 @given(st.sampled_from([node for node in built_in() if node.kind in ("value", "transition")]))
 def test_no_case_is_missed_when_a_fact_comes_into_force(node):
     retired = Node(id=node.id, kind=node.kind, fact=dict(node.fact) | {"status": "retired"})
@@ -299,7 +299,7 @@ def test_no_secret_is_shown(edited, line):
     assert not any(word in str(changes) for word in ("swordfish", "hunter2"))
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=60)
 @given(*[st.lists(st.sampled_from(["permit a", "deny a", "permit b"]), max_size=4)] * 2)
 def test_two_lists_differ_unless_they_are_the_same(tmp_path_factory, old, new):
     def read(rules):

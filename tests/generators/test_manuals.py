@@ -9,7 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
-from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.lib.styles import ParagraphStyle, getSampleStyleSheet
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Spacer, Table
 
@@ -117,12 +119,31 @@ def test_a_quote_has_its_own_page_and_a_digest_has_none(tmp_path):
     assert [split.place(quote) for quote in quotes] == ["page 1", "page 2", "pages 1-2"]
 
 
-def test_a_table_over_two_pages_is_whole(tmp_path):
+@pytest.mark.parametrize("style", [GRID, []], ids=["ruled", "unruled"])
+def test_a_table_over_two_pages_is_whole(tmp_path, style):
     rows = [["VLAN", "Use"], *([str(n), "reserved"] for n in range(60))]
-    table = Table(rows, style=GRID, repeatRows=1)
+    table = Table(rows, style=style, repeatRows=1)
     (chunk,) = chunks(read_manual(printed(tmp_path / "a.pdf", "These are taken:", table)))
     assert chunk.text == "These are taken:\n\n" + "\n".join(f"| {a} | {b} |" for a, b in rows)
     assert chunk.place("| 59 | reserved |") == "page 2"
+
+
+def test_chinese_in_a_pdf_is_mended(tmp_path):
+    pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
+    title, body = (
+        ParagraphStyle("", fontName="STSong-Light", fontSize=size, wordWrap="CJK")
+        for size in (16, 10)
+    )
+    text = "每个访问控制列表最多支持两千条规则。" * 6
+    path = printed(
+        tmp_path / "a.pdf",
+        Paragraph("第3章 访问控制", title),
+        Spacer(1, 20),
+        Paragraph(text, body),
+        PageBreak(),
+        Spacer(1, 1),
+    )
+    assert outline(chunks(read_manual(path))) == [(("第3章 访问控制",), text)]
 
 
 def test_a_fact_at_the_top_of_each_page_is_not_a_header(cut):
@@ -274,7 +295,7 @@ def test_a_table_too_long_for_a_model_repeats_its_header(cut):
     assert rows[0][1:] + rows[1][1:] == [f"| {n} | uplink |" for n in range(500)]
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=60)
 @given(
     st.lists(
         st.tuples(st.sampled_from(["w{} ", "w{}. ", "规{}。"]), st.integers(1, 300)),
@@ -294,7 +315,7 @@ def test_chunks_are_small_and_lose_no_word(tmp_path_factory, shapes):
     assert all(word.strip() in whole for words in paragraphs for word in words)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(
     st.sampled_from([*SOURCES, "txt"]),
     st.integers(0, 200),
