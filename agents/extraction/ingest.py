@@ -116,6 +116,14 @@ def _estimate(unread: Sequence[Chunk], request: Request) -> str:
     return f"estimate: about {calls * len(unread):,} call(s) and {round(tokens, -2):,} tokens"
 
 
+def _outcome(chunk: Chunk, reading: Reading) -> str:
+    place = one_line(", ".join([chunk.place(), *(chunk.headings[-1:] if chunk.pages else ())]))
+    if reading.stage != DONE:
+        return f"{place}: not read, and tried again next time: {reading.problem}"
+    notes = "".join(f"\n    left out: {fault}" for fault in reading.faults)
+    return f"{place}: {len(reading.findings)} fact(s){notes}"
+
+
 class _Reader:
     def __init__(self, store: Store, request: Request, options: ModelOptions) -> None:
         self._store, self._request, self._at_once = store, request, options.concurrency
@@ -150,13 +158,7 @@ class _Reader:
         ]
         readings = zip(unread, concurrently(work, jobs, self._at_once), strict=True)
         for number, (chunk, reading) in enumerate(readings, 1):
-            said = f"{len(reading.findings)} fact(s)" if reading.stage == DONE else "not read"
-            notes = "".join(f"\n    left out: {fault}" for fault in reading.faults)
-            problem = reading.problem and f": {reading.problem}"
-            print(
-                f"[{number}/{len(unread)}] {one_line(chunk.place())}: {said}{problem}{notes}",
-                flush=True,
-            )
+            print(f"[{number}/{len(unread)}] {_outcome(chunk, reading)}", flush=True)
             if reading.stage == DONE:
                 yield chunk, reading
 

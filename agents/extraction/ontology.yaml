@@ -33,8 +33,8 @@ subjects:
     names: &table 'mac (address(es)?|table|entries)|address table|\bfdb\b|地址表|mac ?地址'
     relations: [capacity]
   fdb.table_size: {names: *table, relations: [range, default]}
+  acl.lists: {names: '\bacls\b|acl tables|access (control )?lists', relations: [capacity]}
   acl.acl_rules: {names: '\brules\b|\bacl\b|\baces\b|access (control )?list\b|规则', relations: [capacity]}
-  acl.lists: {names: '\bacls\b|access (control )?lists', relations: [capacity]}
   vlan.id: {names: '^vlans?$|\bvlans? (ids?|\d+)\b|\bvid\b|vlan ?(编号|号)', relations: [range, default, reserved], most: 4095}
   vlan.vlans: {names: '^vlan$|\bvlans\b|个 ?vlan', relations: [capacity], most: 4096}
 

@@ -46,6 +46,8 @@ class NoFact(Fault):
 
 def check(proposal: Proposal, passage: Passage) -> Finding:
     if not values_in(relation := proposal.relation, proposal.value):
+        if wording.numbers(proposal.value):
+            raise Fault("a number is a range, a default or a capacity")
         raise NoFact("it has no value")
     if not (quote := wording.sentences_with(proposal.quote, passage.text)):
         raise Fault("the quote is not in the text")
@@ -81,6 +83,10 @@ def read(proposal: Proposal, passage: Passage, sentence: str) -> tuple[str, list
         return seed.machine_with(value) or "", value
     if relation in ("depends_on", "incompatible_with"):
         return "".join(seed.features_in(name)[:1]), value
+    if relation == "capacity" and value:  # Under any name, "2,000 rules" counts rules.
+        counted = seed.subjects_in(wording.counted_by(int(value[0]), sentence), relation)
+        if counted and counted[0].partition(".")[0] in seed.features_in(name):
+            return counted[0], value
     if named := seed.subjects_in(name, relation):
         return named[0], value
     for context in sentence, passage.heading:  # "The priority", under "Port priority".

@@ -24,6 +24,7 @@ _CUES = {
     "depends_on": r"depend|require|need|依赖|需要",
     "incompatible_with": r"cannot|incompatible|exclusive|not be used|互斥|不能",
 }
+_DENIAL = r"not (?:support|hold)\b(?! more than)|不支持"
 _EXAMPLE = r"for example|for instance|\be\.g\.|\bsuppose|例如|假设"
 _SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +|(?<=。)|\n"
 _RELEASE = r"((?:before|until|prior to) )?(?:release|version|版本) ?v?(\d+(?:\.\d+)+)"
@@ -62,6 +63,12 @@ def numbers(text: str) -> list[int]:
     return [_number(one) for one in re.findall(_NUMBER, text, _FLAGS) if len(one) < 16]
 
 
+def counted_by(number: int, sentence: str) -> str:
+    """Return the two words after a number."""
+    found = re.findall(rf"({_NUMBER}) ?([^ ,.;]+(?: [a-z]+)?)", sentence, _FLAGS)
+    return next((after for digits, after in found if numbers(digits) == [number]), "")
+
+
 def is_worded_as(relation: Relation, values: list[int], sentence: str) -> bool:
     """Whether these numbers play that part. A small model finds real numbers, and mixes them up."""
     ranges, rest = [], sentence
@@ -75,6 +82,8 @@ def is_worded_as(relation: Relation, values: list[int], sentence: str) -> bool:
     match relation:
         case "default":
             return values[0] in _defaults(rest)
+        case "capacity" if re.search(_DENIAL, sentence, _FLAGS):
+            return False
         case "capacity":
             return values[0] in numbers(rest) and values[0] not in _defaults(rest)
         case "reserved":
