@@ -32,11 +32,7 @@ def renew_store(store: Store, change: Change) -> list[Node]:
 
     def renewed(stored: list[Node]) -> list[Node]:
         nodes.extend(_sound(change(refreshed(stored))))
-        outlines = derive_outlines(graph_for(nodes))
-        written = {scenario.id for scenario in by_recipes(outlines)[0]}
-        taken = {node.id for node in nodes}
-        cases = [_scenario(outline) for outline in outlines if outline.id in written]
-        nodes.extend(case for case in cases if case.id not in taken)
+        nodes.extend(_stock_cases(nodes))
         return nodes
 
     store.update(renewed)
@@ -68,6 +64,14 @@ def _devices(nodes: Sequence[Node]) -> list[Device]:
     scopes = [node.fact for node in nodes if node.fact.device and node.fact.status == "approved"]
     devices = (Device(name=f.device, release=f.release, conditions=f.conditions) for f in scopes)
     return list(dict.fromkeys(devices))
+
+
+def _stock_cases(nodes: Sequence[Node]) -> list[Node]:
+    outlines = derive_outlines(graph_for(nodes))
+    written = {scenario.id for scenario in by_recipes(outlines)[0]}
+    taken = {node.id for node in nodes}
+    cases = [_scenario(outline) for outline in outlines if outline.id in written]
+    return [case for case in cases if case.id not in taken]
 
 
 def _scenario(outline: Outline) -> Node:

@@ -39,9 +39,8 @@ class Edition:
             )
             feature, _, name = statement.subject.partition(".")
             code = files.digest(statement.says, statement.scope)[:8]
-            first = drafts.setdefault(
-                id := f"{feature}.{name or feature}_{statement.relation}_{code}", statement
-            )
+            id = f"{feature}.{name or feature}_{statement.relation}_{code}"
+            first = drafts.get(id, statement)
             drafts[id] = _resting_on(first, [*first.evidence, evidence])
         return drafts
 

@@ -69,6 +69,8 @@ def ingest_manuals(
         print(_estimate(unread, request), flush=True)
     if request.dry_run or not plans:
         return status
+    if not (options.model or options.replay):
+        raise InputError("a manual is read by a model: give --model NAME")
     reader = _Reader(store, request, options)
     try:
         for edition, some in plans:
@@ -90,9 +92,8 @@ def _check(paths: Sequence[Path], request: Request) -> None:
         Manual(document="any", device=request.device, release=request.release)
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(
-            f"--{first['loc'][0]}: {first['msg'].removeprefix('Value error, ')}"
-        ) from None
+        cause = first["msg"].removeprefix("Value error, ")
+        raise InputError(f"--{first['loc'][0]}: {cause}") from None
 
 
 def _plan(path: Path, nodes: Sequence[Node], request: Request) -> tuple[Edition, list[Chunk]]:
@@ -148,12 +149,9 @@ class _Reader:
             examples = examples_for(job.passage, known.values())
             return run(WORKFLOW, job, examples, self.model.ask, self._work)
 
+        names, one_prompt = self.model.names, self._request.one_prompt
         jobs = [
-            new_reading(
-                files.digest(one.digest, self.model.names),
-                passage_of(one),
-                self._request.one_prompt,
-            )
+            new_reading(files.digest(one.digest, names), passage_of(one), one_prompt)
             for one in unread
         ]
         readings = zip(unread, concurrently(work, jobs, self._at_once), strict=True)

@@ -58,15 +58,8 @@ def model(tmp_path, monkeypatch):
     monkeypatch.setattr(Server, "__init__", lambda _: None)
     monkeypatch.setattr(Server, "takes", lambda *_: True)
     monkeypatch.setattr(Server, "complete", (scripted := Scripted()).complete)
-    # The stock cases' nodes take a second to make, and play no part here.
-    monkeypatch.setattr("generators.ingest.derive_outlines", _only_theirs)
+    monkeypatch.setattr("generators.ingest._stock_cases", lambda _: [])  # Slow, and of no use here.
     return scripted
-
-
-def _only_theirs(graph):
-    from generators.outlines import derive_outlines
-
-    return derive_outlines(graph) if graph.grounds else []
 
 
 def ingest(*arguments, **sections):
