@@ -29,7 +29,9 @@ def overview(nodes: Sequence[Node], graph: Graph) -> Iterator[str]:
 def details(nodes: Sequence[Node], graph: Graph, id: str) -> Iterator[str]:
     """Every fact with this id, in force or not, with its neighbours and its cases."""
     in_force = graph.nodes.get(id)
-    facts = [node for node in nodes if node.id == id] or ([in_force] if in_force else [])
+    facts = [node for node in nodes if node.id == id]
+    if in_force and in_force not in facts:  # A boundary, or what a manual has amended.
+        facts.append(in_force)
     if not facts:
         raise InputError(f"the graph has no {id!r}{near_match(id, (node.id for node in nodes))}")
     for node in facts:
@@ -38,6 +40,7 @@ def details(nodes: Sequence[Node], graph: Graph, id: str) -> Iterator[str]:
         fields = node.fact.model_dump(exclude_defaults=True, exclude={"status"})
         for name, value in fields.items():
             yield f"  {name}: {value if isinstance(value, str) else json.dumps(value)}"
+    yield from (f"rests on {one.says}, by {one.citation}" for one in graph.grounds.get(id, ()))
     lines = []
     for node in [*nodes, *graph.below(id)]:
         for link in links(node):
@@ -51,4 +54,5 @@ def details(nodes: Sequence[Node], graph: Graph, id: str) -> Iterator[str]:
 
 
 def title(node: Node) -> str:
-    return f"{node.id} ({', '.join(node.fact.scope)})" if node.fact.scope else node.id
+    name = f"{node.id}: {node.fact.says}" if node.kind == "statement" else node.id
+    return f"{name} ({', '.join(node.fact.scope)})" if node.fact.scope else name

@@ -32,7 +32,7 @@ def report(
     old: str, new: str, lab_name: str | None, out: Path, depth: Depth, graph: str | None
 ) -> None:
     if _is_graph(old) != _is_graph(new):
-        raise InputError(f"one of {old} and {new} is a graph; give two, or two configurations")
+        raise InputError("only one of the two is a graph; give two graphs, or two configurations")
     if _is_graph(new):
         if graph:
             raise InputError("--graph is for two configurations")

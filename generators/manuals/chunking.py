@@ -73,16 +73,15 @@ def _parts(blocks: Sequence[Block]) -> Iterator[Block]:
         yield joined(blocks, "\n\n")
         return
     pieces = [piece for block in blocks for piece in _pieces(block)]
-    ties = cohesion([piece.text for piece in pieces])
     start = 0
     while start < len(pieces):
-        end = _cut(pieces, ties, start)
+        end = _cut(pieces, start)
         overlap = _last_words(pieces[start - 1]) if start else []
         yield joined([*overlap, *pieces[start:end]], "\n\n")
         start = end
 
 
-def _cut(pieces: Sequence[Block], ties: Sequence[float], start: int) -> int:
+def _cut(pieces: Sequence[Block], start: int) -> int:
     """The weakest tie that leaves the chunk at least half full; of equal ones, the last."""
     size, ends = 0, []
     for end in range(start + 1, len(pieces) + 1):
@@ -96,7 +95,10 @@ def _cut(pieces: Sequence[Block], ties: Sequence[float], start: int) -> int:
             ends.append(end)
         if is_last:
             break
-    return min(reversed(ends), key=lambda end: ties[end - 1])
+    if len(ends) == 1:
+        return ends[0]
+    ties = cohesion([piece.text for piece in pieces[ends[0] - 1 : ends[-1] + 1]])
+    return min(reversed(ends), key=lambda end: ties[end - ends[0]])
 
 
 def _pieces(block: Block) -> Iterator[Block]:

@@ -104,7 +104,9 @@ def _sheet(page: Page) -> _Sheet:
             printed.append(_Printed(text, table.bbox[1], table.bbox[3]))
             boxes.append(table.bbox)
     # Text on its side is a tab in the margin, or a figure's label.
-    rest = page.filter(lambda it: it.get("upright") and not any(_within(it, b) for b in boxes))
+    rest = page.filter(
+        lambda it: it.get("upright", False) and not any(_within(it, b) for b in boxes)
+    )
     printed += [_printed(line) for line in rest.extract_text_lines(**_SPACING)]
     printed = sorted((one for one in printed if one.text), key=lambda one: one.top)
     pictured = sum(image["width"] * image["height"] for image in page.images)

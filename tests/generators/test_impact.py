@@ -137,6 +137,22 @@ def test_a_fact_selects_the_cases_that_rest_on_it(versions, change, risk, expect
     assert (impact.risk, ids(impact)) == (risk, expected())
 
 
+@pytest.mark.parametrize(
+    ("subject", "relation", "values", "expected"),
+    [
+        ("acl.acl_rules", "capacity", (["2000"], ["3000"]), CAPACITY),
+        ("vlan.id", "reserved", (["1002", "1005"], ["100", "1005"]), EVERY),
+    ],
+)
+def test_a_revised_manual_selects_what_rests_on_it(subject, relation, values, expected):
+    def stating(value):
+        evidence = [{"source": "page 3", "quote": "So it is.", "manual": "m", "chunk": "c"}]
+        fact = {"subject": subject, "relation": relation, "value": value, "evidence": evidence}
+        return [*built_in(), Node(id=f"{subject}_s", kind="statement", origin="a.pdf", fact=fact)]
+
+    assert ids(impact_of_graphs(*map(stating, values), None, "standard")) >= expected
+
+
 def test_a_fact_that_only_moved_to_another_page_touches_nothing(versions):
     old, new = versions(*(LIMIT.format(9) + f"source: page {n}" for n in (1, 2)))
     impact = impact_of_graphs(old, new, None, "smoke")

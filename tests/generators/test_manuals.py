@@ -351,11 +351,12 @@ def test_the_model_cuts_where_the_topic_turns(cut, monkeypatch):
 
 
 def test_a_topic_model_that_is_missing_is_explained(cut, monkeypatch, tmp_path, capsys):
+    text = "\n\n".join([prose(3)] * 14)
     monkeypatch.setenv("HIL_TOPIC_MODEL", str(tmp_path))
     with pytest.raises(InputError, match="cannot load the topic model"):
-        cut(prose(50))
+        cut(text)
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    assert len(cut(prose(50))) == 2
+    assert len(cut(text)) == 2
     assert "pip install 'switch-hil[topics]'" in capsys.readouterr().err
     topics._load.cache_clear()
 
