@@ -175,6 +175,8 @@ def _judge(run: RunStarted, case: PlannedCase, events: Sequence[Event]) -> CaseR
     message = "\nalso: ".join(dict.fromkeys(bad)) or gravest.message
     if rate := _flakiness(runs):
         message = f"flaky, {rate}: {message}"
+    if gravest.status == "failed":
+        message += "".join(f"\n  manual: {one}" for one in run.profile.citations(case.covers))
     function = case.id.partition("[")[0].rpartition("::")[2]
     observed = [event for event in events if isinstance(event, Observed)]
     evidence = {e.run: e for e in events if isinstance(e, Evidence)}.get(gravest.run)
