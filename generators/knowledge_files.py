@@ -58,7 +58,8 @@ def built_in() -> tuple[Node, ...]:
 def overlaid(nodes: Iterable[Node], paths: Iterable[Path]) -> list[Node]:
     known = {node.key: node for node in nodes}
     for path in paths:
-        load(Knowledge, path, check=partial(_take, known, BUILT_IN if path in FILES else path.name))
+        take = partial(_take, known, BUILT_IN if path in FILES else path.name)
+        load(Knowledge, path, check=take, is_built_in=path in FILES)
     return list(known.values())
 
 

@@ -1,5 +1,7 @@
 """The `hil` command. Each command imports what it needs, so that `hil --help` is quick."""
 
+import atexit
+import gc
 import sys
 import traceback
 from importlib.metadata import entry_points, version
@@ -73,6 +75,7 @@ def run(
     """
     import hil.run
 
+    gc.freeze()  # pytest ends with several full collections, which can pass over the modules.
     options = ["-k", keyword, "-m", marker, f"--numprocesses={workers}", *["-x"] * exit_first]
     status = hil.run.run(paths or [], lab, out, options, depth, graph, dry_run, fault or [], repeat)
     raise typer.Exit(status)
@@ -162,6 +165,8 @@ app.command()(serve)
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # At Python's 700, collecting takes a tenth of a run.
+    atexit.register(gc.freeze)  # Nor need it collect on the way out.
     try:
         if sys.argv[1:2] != ["run"]:  # Running cases never depends on another package's commands.
             groups = {"": app}

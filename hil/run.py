@@ -85,7 +85,9 @@ def gather(
     scenarios = _without_scripts(files) if paths else _stock_suite(lab, depth)
     scripts += [save_scenario(scenario, suite) for scenario in scenarios]
     isolated = f"--config-file={os.devnull}", "-p", "no:cacheprovider", "--capture=sys"
-    return [*_collecting(scripts, paths), *isolated], scenarios
+    # anyio's plugin comes with openai, and is slow to load. Stock scripts have no `assert`.
+    quicker = "-p", "no:anyio", *["--assert=plain"] * (not paths)
+    return [*_collecting(scripts, paths), *isolated, *quicker], scenarios
 
 
 def _collecting(scripts: Sequence[Path], paths: Sequence[Path]) -> list[str]:

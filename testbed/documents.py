@@ -13,6 +13,8 @@ from testbed.errors import InputError, unknown
 MAX_BYTES = 10_000_000
 MAX_VALUES = 500_000
 MAX_DEPTH = 50
+_QUICK_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+"""Only for built-in files: deep nesting crashes it, and its errors say less."""
 
 Place = tuple[str | int, ...]
 
@@ -59,6 +61,7 @@ def load(
     *,
     expand: Callable[[str], str] = str,
     check: Callable[[D], object] = id,
+    is_built_in: bool = False,
 ) -> D:
     """Read a YAML file as `model`. Each scalar passes through `expand`, and the result through
     `check`, which may raise a `Mistake`.
@@ -67,7 +70,7 @@ def load(
     `no` into False, or an all-digit password into a number.
     """
     reader = _Reader(path, expand)
-    data = reader.read()
+    data = reader.read(_QUICK_LOADER if is_built_in else yaml.SafeLoader)
     try:
         document = model.model_validate(data, context={"folder": path.absolute().parent})
         check(document)
@@ -99,9 +102,9 @@ class _Reader:
         self._lines: dict[Place, int] = {(): 1}
         self._values = 0
 
-    def read(self) -> Any:
+    def read(self, loader: Any) -> Any:
         try:
-            root = yaml.compose(read_bytes(self._path), yaml.SafeLoader)
+            root = yaml.compose(read_bytes(self._path), loader)
         except yaml.MarkedYAMLError as error:
             # The library's own text quotes the line, which may hold a password.
             line = error.problem_mark.line + 1 if error.problem_mark else 1

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -81,6 +82,11 @@ class Device(Document):
         return {"name": data} if isinstance(data, str) else data
 
 
+@cache
+def _read_profile(path: Path) -> Profile:
+    return load(Profile, path)
+
+
 class SwitchSpec(Document):
     platform: str
     protocol: Literal["ssh", "telnet"] = "ssh"
@@ -124,7 +130,7 @@ class SwitchSpec(Document):
         return ports
 
     def profile(self) -> Profile:
-        built_in = load(Profile, platform_named(self.platform).profile).under(self._from_graph)
+        built_in = _read_profile(platform_named(self.platform).profile).under(self._from_graph)
         return built_in.overridden(self.traits, self.limits, self.deviations)
 
 

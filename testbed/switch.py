@@ -45,6 +45,10 @@ class Switch:
     def free_vlans(self) -> frozenset[int]:
         return self.scope.vlans - self.platform.vlans_in_use()
 
+    @cached_property
+    def _found_in_use(self) -> frozenset[int]:
+        return self.scope.vlans - self.free_vlans
+
     def require_free(self) -> set[str]:
         """Raise if another run holds the switch. Return those that died holding it."""
         _ = self.free_vlans  # The first reading names a port that the switch does not have.
@@ -68,7 +72,7 @@ class Switch:
 
     def apply(self, config: Config) -> list[str]:
         """Send, and return, the commands that take the switch from where it is to `config`."""
-        in_use = self.scope.vlans - self.free_vlans
+        in_use = self._found_in_use
         if not self.scope.dedicated and vlans_of(config) - self._vlans:
             in_use |= self.platform.vlans_in_use() - self._vlans  # A colleague may have been quick.
         self.scope.guard(config, in_use)

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from hil.bench.acl import PortAcl, find_acl_limit
@@ -15,9 +16,7 @@ from hil.bench.stream import Stream
 from hil.frames import Frame
 from testbed.config import Change, PortMode, invalid_ids
 from testbed.errors import Lacking, Rejected
-from testbed.vocabulary import DEFAULT_VLAN, Port, format_vlans
-
-FIRST_VLAN = 100
+from testbed.vocabulary import Port, format_vlans
 
 
 class Limits:
@@ -82,13 +81,12 @@ class Bench:
     def vlans(self, count: int) -> list[int]:
         """Reserve any `count` VLAN ids."""
         reserved = self._case.vlans
-        taken = {*reserved, DEFAULT_VLAN, self._case.rig.parking_vlan(reserved)}
-        free = sorted(self._case.rig.free_vlans - taken, key=lambda v: (v < FIRST_VLAN, v))
+        free = list(islice(self._case.rig.spare_vlans(reserved), count))
         if count > len(free):
             raise Lacking(f"needs {count} free VLANs; the lab has {len(free)} to spare")
-        for vlan in free[:count]:
+        for vlan in free:
             reserved[vlan] = f"v{len(reserved) + 1}"
-        return free[:count]
+        return free
 
     def vlan(self, vlan: int) -> int:
         """Reserve exactly this VLAN id."""

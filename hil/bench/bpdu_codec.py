@@ -1,9 +1,8 @@
-"""BPDUs as bytes."""
+"""BPDUs as bytes. scapy is imported late: it is slow to load, and most cases have no BPDUs."""
 
 from dataclasses import dataclass
 from functools import lru_cache
-
-from scapy.layers.l2 import LLC, STP, Dot3
+from typing import Any
 
 from hil.bench.codec import padded
 from hil.bpdu import Bpdu
@@ -54,6 +53,8 @@ class Advertised:
 
 def encode(bpdu: Bpdu, rapid: bool, answering: bytes = b"") -> bytes:
     """An agreement repeats the root of the proposal that it is `answering`."""
+    from scapy.layers.l2 import LLC, STP, Dot3
+
     layer = STP(
         rootid=bpdu.root,
         rootmac=_mac(bpdu.root),
@@ -74,7 +75,7 @@ def encode(bpdu: Bpdu, rapid: bool, answering: bytes = b"") -> bytes:
             bpdu.purpose, 0
         )
     if bpdu.purpose == "agreement":
-        proposal = STP(answering[HEADER_BYTES:])
+        proposal = _dissected(answering)
         layer.rootid, layer.rootmac = proposal.rootid, proposal.rootmac
         layer.pathcost, layer.bpduflags = proposal.pathcost + 100, AS_ROOT | AGREEMENT
     if bpdu.flaw == "type":
@@ -87,12 +88,11 @@ def encode(bpdu: Bpdu, rapid: bool, answering: bytes = b"") -> bytes:
     return padded(bytes(header / body))
 
 
-@lru_cache(maxsize=1024)  # A port says the same at every hello.
 def decode(data: bytes) -> Advertised | None:
     """Return None for what is no well-formed configuration or RST BPDU."""
     if _type(data) not in (CONFIGURATION, RAPID):
         return None
-    layer = STP(data[HEADER_BYTES:])
+    layer = _dissected(data)
     is_root = (layer.rootid, layer.rootmac) == (layer.bridgeid, layer.bridgemac)
     # News that does not age would circle for ever.
     if layer.hellotime != HELLO or is_root == bool(layer.age) or not port_number(data):
@@ -120,11 +120,18 @@ def is_notification(data: bytes) -> bool:
 
 
 def port_number(data: bytes) -> int:
-    return int(STP(data[HEADER_BYTES:]).portid) & 0xFFF
+    return int(_dissected(data).portid) & 0xFFF
 
 
 def is_from_tester(data: bytes) -> bool:
     return data[6:11].hex(":") == NEIGHBOURS
+
+
+@lru_cache(maxsize=1024)  # A port says the same at every hello.
+def _dissected(data: bytes) -> Any:
+    from scapy.layers.l2 import STP
+
+    return STP(data[HEADER_BYTES:])
 
 
 def _type(data: bytes) -> int | None:

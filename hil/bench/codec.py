@@ -1,19 +1,17 @@
 """Frames as bytes."""
 
+import struct
 from dataclasses import dataclass
 from functools import lru_cache
 
-from scapy.layers.l2 import Dot1Q, Ether
-from scapy.packet import Packet as Layer
-
-from hil.frames import Frame, Packet
+from hil.bench.ip_codec import encode_packet
+from hil.frames import Frame
 from testbed.vocabulary import CUSTOMER_TPID, SERVICE_TPID, UNTAGGED, Tagged, Tagging
 
 EXPERIMENTAL = 0x88B5  # An EtherType that no switch treats specially.
 ETHERTYPES = {"ipv4": 0x0800, "ipv6": 0x86DD}
 MIN_FRAME = 60
 ADDRESS_BYTES = 12
-NO_ADDRESS = "00:00:00:00:00:00"  # Given none, scapy would ask the network for one.
 
 
 @dataclass(frozen=True)
@@ -30,38 +28,22 @@ class Copy:
 def encode(to: str, source: str, frame: Frame, payload: bytes) -> bytes:
     """Return a frame between these addresses, without its padding."""
     ethertype = ETHERTYPES[frame.packet.family] if frame.packet else EXPERIMENTAL
-    body = bytes(_headers(frame.packet) / payload) if frame.packet else payload
+    body = encode_packet(frame.packet, payload) if frame.packet else payload
     return bytes.fromhex((to + source).replace(":", "")) + _tags(frame.tag, ethertype) + body
 
 
-@lru_cache(maxsize=1024)
 def _tags(tag: Tagging, ethertype: int) -> bytes:
-    layers: Layer = Ether(dst=NO_ADDRESS, src=NO_ADDRESS)
-    while isinstance(tag, Tagged):
-        layers.lastlayer().type = tag.tpid
-        layers /= Dot1Q(vlan=tag.vlan, prio=tag.priority, dei=tag.dei)
-        tag = tag.inner
-    layers.lastlayer().type = ethertype
-    return bytes(layers)[ADDRESS_BYTES:]
-
-
-def _headers(packet: Packet) -> Layer:
-    # Imported late: they are slow to load, and most frames have no use for them.
-    from scapy.layers.inet import ICMP, IP, TCP, UDP
-    from scapy.layers.inet6 import ICMPv6EchoRequest, IPv6
-
-    network, echo = (IP, ICMP) if packet.family == "ipv4" else (IPv6, ICMPv6EchoRequest)
-    ip: Layer = network(src=packet.source, dst=packet.destination)
-    if packet.protocol == "icmp":
-        return ip / echo()
-    transport = TCP if packet.protocol == "tcp" else UDP
-    return ip / transport(sport=packet.source_port, dport=packet.destination_port)
+    if not isinstance(tag, Tagged):
+        return ethertype.to_bytes(2)
+    control = tag.priority << 13 | tag.dei << 12 | tag.vlan
+    return struct.pack("!HH", tag.tpid, control) + _tags(tag.inner, ethertype)
 
 
 def padded(frame: bytes) -> bytes:
     return frame.ljust(MIN_FRAME, b"\0")
 
 
+@lru_cache(maxsize=64)  # The copies of a flooded frame are mostly alike.
 def compare(sent: bytes, captured: bytes) -> Copy:
     """Read the tags of a captured frame, and whether all else is as it was sent, padding aside."""
     _, original = _split_tags(sent)

@@ -1,12 +1,12 @@
 """The lab for the length of a run: configured, read back, and proved between cases."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from hil.bench.links import Links
 from hil.bench.probe import Failure
 from hil.bench.wire import Wire
-from hil.frames import broadcast
+from hil.frames import broadcast, unicast
 from testbed.clock import attempts
 from testbed.config import Access, Config
 from testbed.errors import BenchError, Lacking
@@ -18,7 +18,9 @@ from testbed.vocabulary import DEFAULT_VLAN, Cable, Port
 
 READ_BACK_SECONDS = 5
 FORWARDING_SECONDS = 60  # Spanning tree can hold a port for 50.
+FIRST_VLAN = 100
 PREFERRED_PARKING = 777
+FEW_PORTS = 8
 
 
 class Rig:
@@ -29,6 +31,9 @@ class Rig:
         self.scope = self.switch.scope
         self.switches = {switch.name: switch for switch in hardware.switches}
         self.free_vlans = frozenset.intersection(*(one.free_vlans for one in hardware.switches))
+        spare = self.free_vlans - {DEFAULT_VLAN}
+        self._for_cases = sorted(spare, key=lambda vlan: (vlan < FIRST_VLAN, vlan))
+        self._for_parking = sorted(spare, key=lambda vlan: (abs(vlan - PREFERRED_PARKING), vlan))
         self.wire = Wire(hardware.tester, hardware.clock, lab.quiet)
         self.links = Links(lab.cables, self.switches, self.wire)
         self.profile = lab.under_test[1].profile()
@@ -39,16 +44,22 @@ class Rig:
         self._proofs = 0
         self._unproved = {*lab.tester_ports(self.switch.name), *self.links.peers}
 
-    def parking_vlan(self, taken: Iterable[int] = ()) -> int:
+    def parking_vlan(self, taken: Container[int] = ()) -> int:
         """Return the VLAN for the ports that a case leaves alone."""
-        if free := self.free_vlans - {DEFAULT_VLAN, *taken}:
-            return min(free, key=lambda vlan: (abs(vlan - PREFERRED_PARKING), vlan))
+        for vlan in self._for_parking:
+            if vlan not in taken:
+                return vlan
         raise Lacking("needs one more free VLAN, for idle ports, than the lab file gives")
+
+    def spare_vlans(self, taken: Collection[int]) -> Iterator[int]:
+        """Yield the VLANs that a case may still reserve, in the order in which it gets them."""
+        unavailable = {*taken, self.parking_vlan(taken)}
+        return (vlan for vlan in self._for_cases if vlan not in unavailable)
 
     def lacks_vlans(self, switches: Iterable[str]) -> str | None:
         return next(filter(None, (self.switches[s].platform.lacks_vlans for s in switches)), None)
 
-    def with_idle_ports_parked(self, config: Config, taken: Iterable[int] = ()) -> Config:
+    def with_idle_ports_parked(self, config: Config, taken: Container[int] = ()) -> Config:
         """Complete the configuration of each switch that has a port in it. Idle links are shut."""
         switches = config.switches or [self.switch.name]
         ports = [port for name in switches for port in self.switches[name].ports]
@@ -115,6 +126,8 @@ class Rig:
             raise BenchError(f"cannot set the baseline configuration: {problem}") from None
 
     def _prove(self, ports: Sequence[Port], across: Cable | None = None) -> None:
+        if len(ports) > FEW_PORTS and self._all_reach_the_first(ports):
+            return
         self._proofs += 1
         seen = {p: self.wire.send(f"proof {self._proofs}", p, broadcast()).seen for p in ports}
         # Every copy is awaited, so that none is still in the switch at the next change.
@@ -129,6 +142,17 @@ class Rig:
                 f"dead cable on {', '.join(map(str, across or dead))}: "
                 "with all ports in one VLAN, frames do not pass both ways"
             )
+
+    def _all_reach_the_first(self, ports: Sequence[Port]) -> bool:
+        """Prove the cables with two copies a port. Only floods from all can say which is dead."""
+        self._proofs += 1
+        case, (first, *others) = f"proof {self._proofs}", ports
+        call = self.wire.send(case, first, broadcast()).seen
+        self.wire.wait_for(lambda: call.keys() >= set(others))
+        answers = [self.wire.send(case, port, unicast(first)).seen for port in others]
+        self.wire.wait_for(lambda: all(first in seen for seen in answers))
+        self.wire.close_window()
+        return call.keys() >= set(others) and all(first in seen for seen in answers)
 
     def _require_true_cabling(self) -> None:
         """Swapped cables pass their proof, and would fail cases as if the switch were wrong."""

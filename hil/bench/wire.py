@@ -5,14 +5,13 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import cycle, islice
 from threading import RLock
 from typing import NamedTuple
 
 from hil.bench.bpdu_codec import BRIDGE_GROUP
 from hil.bench.codec import Copy, compare, encode, padded
 from hil.bench.meanwhile import meanwhile
-from hil.frames import Address, Frame
+from hil.frames import SIZES, Address, Frame
 from testbed.errors import BenchError
 from testbed.interfaces import Captured, Clock, Tester
 from testbed.vocabulary import Port
@@ -24,6 +23,7 @@ STORM = 20
 STRANGERS = 100
 LONGEST_SKIP = 0.125  # Open vSwitch's RSTP ticks late by up to this much each second.
 INSTANT = 1e-9  # What rounding may leave of a wait on a virtual clock.
+FILLING = bytes(range(1, 256)) * (SIZES[-1] // 255 + 1)
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ class Wire:
     def send(self, case: str, port: Port, frame: Frame) -> Trace:
         serial = len(self._traces).to_bytes(4)
         marker = b"hil" + self._run + serial
-        payload = marker + bytes(islice(cycle(range(1, 256)), frame.size - len(marker)))
+        payload = marker + FILLING[: frame.size - len(marker)]
         to, source = self.mac(case, frame.to), self.mac(case, frame.source or port)
         trace = self._traces[serial] = Trace(case, encode(to, source, frame, payload))
         self._tester.send(port, data := padded(trace.data))

@@ -40,4 +40,5 @@ class MacTable:
             del self._entries[entry.vlan, entry.address]
 
     def flush(self, goes: Callable[[Entry], bool]) -> None:
-        self._entries = {key: entry for key, entry in self._entries.items() if not goes(entry)}
+        for entry in list(filter(goes, self._entries.values())):
+            del self._entries[entry.vlan, entry.address]

@@ -1,7 +1,7 @@
 """Port names. Inside the mock, a port goes by its short name."""
 
 import re
-from collections.abc import Iterable
+from functools import lru_cache
 
 # short name: long name, megabits a second
 _KINDS = {
@@ -14,7 +14,8 @@ _KINDS = {
 _NUMBERING = "0123456789/"
 
 
-def short_name(text: str, kinds: Iterable[str]) -> str | None:
+@lru_cache(maxsize=4096)  # Every frame asks.
+def short_name(text: str, kinds: tuple[str, ...]) -> str | None:
     """Read any spelling of a port of these kinds, such as `gig 1/0/1`; None if it is none."""
     if match := re.fullmatch(r"([A-Za-z]+) *([0-9]+(?:/[0-9]+){0,2})", text):
         for kind in kinds:

@@ -80,7 +80,7 @@ class Interface:
     def is_up(self) -> bool:
         return self.plugged_in and not self.shutdown and not self.err_disabled
 
-    @property
+    @cached_property
     def is_trunking(self) -> bool:
         # No neighbour speaks DTP, so a dynamic port always settles on access.
         return self.is_up and self.mode is Mode.TRUNK
@@ -96,6 +96,10 @@ class Interface:
         return self.native_vlan if self.is_trunking else self.access_vlan
 
     @property
+    def allows_all(self) -> bool:
+        return len(self.allowed_vlans) == len(ALL_VLANS)
+
+    @cached_property
     def wanted_vlans(self) -> frozenset[int]:
         if self.routed or not self.is_up:
             return frozenset()

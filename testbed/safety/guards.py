@@ -39,7 +39,7 @@ class Scope:
         for port in *named, *config.static_macs.values():
             if port not in self.ports:
                 raise BenchError(f"{port} is not a port in the lab file")
-        if taken := vlans_of(config) - (self.vlans - in_use):
+        if taken := (wanted := vlans_of(config)) - self.vlans | wanted & in_use:
             raise BenchError(
                 f"VLAN {format_vlans(taken)} is in use, reserved or not in the lab file; "
                 "take VLANs from bench.vlans() or bench.vlan()"

@@ -127,7 +127,7 @@ def _insert(
 
 
 def _last_number(rules: Mapping[str, Rule]) -> int:
-    return list(rules.values())[-1].sequence if rules else 0
+    return rules[next(reversed(rules))].sequence if rules else 0
 
 
 def _remove(style: AclStyle, build: Callable[..., Rule], session: Session, *fields: object) -> None:

@@ -63,7 +63,7 @@ def port_vlans(interface: Interface, width: int) -> Iterator[str]:
         yield f"switchport access vlan {interface.access_vlan}"
     if interface.native_vlan != DEFAULT_VLAN:
         yield f"switchport trunk native vlan {interface.native_vlan}"
-    if interface.allowed_vlans != ALL_VLANS:
+    if not interface.allows_all:
         first, *more = fold_vlans(interface.allowed_vlans, width)
         yield f"switchport trunk allowed vlan {first or 'none'}"
         yield from (f"switchport trunk allowed vlan add {some}" for some in more)

@@ -44,6 +44,8 @@ class Forest:
         changes: _Changes = defaultdict(dict)
         for port, interface in new.interfaces.items():
             before, after = old.tree_memberships[port], new.tree_memberships[port]
+            if interface is old.interfaces[port] and before == after:
+                continue
             starts_over = interface.is_trunking != old.interfaces[port].is_trunking
             for vlan in before if starts_over else before - after:
                 leaving[vlan][port] = None
