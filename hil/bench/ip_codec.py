@@ -31,10 +31,9 @@ def _blank_headers(family: str, protocol: str, size: int) -> tuple[bytes, bytes]
     from scapy.layers.inet import ICMP, IP, TCP, UDP
     from scapy.layers.inet6 import ICMPv6EchoRequest, IPv6
 
-    if family == "ipv4":
-        outer, echo = IP(src="0.0.0.0", dst="0.0.0.0", chksum=0), ICMP(chksum=0)
-    else:
-        outer, echo = IPv6(src="::", dst="::"), ICMPv6EchoRequest(cksum=0)
+    is_ipv4 = family == "ipv4"
+    outer = IP(src="0.0.0.0", dst="0.0.0.0", chksum=0) if is_ipv4 else IPv6(src="::", dst="::")
+    echo = ICMP(chksum=0) if is_ipv4 else ICMPv6EchoRequest(cksum=0)
     inner = {"icmp": echo, "tcp": TCP(chksum=0), "udp": UDP(chksum=0)}[protocol]
     headers = bytes(outer / inner / bytes(size))[:-size]
     return headers[: len(outer)], headers[len(outer) :]

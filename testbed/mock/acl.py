@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from testbed.mock.frames import Frame
@@ -67,6 +68,24 @@ def first_match(rules: Iterable[Rule], packet: Packet) -> Rule | None:
         ):
             return rule
     return None
+
+
+class Tcam(tuple[Rule, ...]):
+    """A list's rules, found by mask and value: a long list is no slower than a short one."""
+
+    @cached_property
+    def _places(self) -> dict[int, dict[int, list[int]]]:
+        places: dict[int, dict[int, list[int]]] = {}
+        for place, rule in enumerate(self):
+            places.setdefault(rule.mask, {}).setdefault(rule.value, []).append(place)
+        return places
+
+    def first_match(self, packet: Packet) -> Rule | None:
+        key = pack(packet.protocol, packet.source, packet.destination)
+        places = (
+            p for mask, by_value in self._places.items() for p in by_value.get(key & mask, ())
+        )
+        return first_match((self[place] for place in sorted(places)), packet)
 
 
 def dissect(frame: Frame) -> Packet:

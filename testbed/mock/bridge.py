@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from testbed.mock import frames
-from testbed.mock.acl import AclId, Family, Packet, Rule, as_ethernet, dissect, first_match
+from testbed.mock.acl import AclId, Family, Packet, Rule, Tcam, as_ethernet, dissect
 from testbed.mock.clock import VirtualClock
 from testbed.mock.frames import NULL_VID, Frame
 from testbed.mock.mac_table import Entry, MacTable
@@ -43,7 +43,7 @@ class Bridge:
         self.software_macs = MacTable(clock)
         self.hardware_macs = MacTable(clock)
         self.matches: Counter[tuple[AclId, str]] = Counter()
-        self._compiled: dict[AclId, Sequence[Rule]] = {}
+        self._compiled: dict[AclId, Tcam] = {}
         self.short_ageing: dict[int, float] = {}  # for the VLANs whose topology is changing
         self.listeners: list[Callable[[str, bytes], None]] = []
         self.on_change: list[Callable[[], None]] = []
@@ -125,8 +125,8 @@ class Bridge:
         if acl is None or not self.hardware.acls.get(acl):
             return True
         if acl not in self._compiled:
-            self._compiled[acl] = self.compile(acl)
-        if rule := first_match(self._compiled[acl], packet):
+            self._compiled[acl] = Tcam(self.compile(acl))
+        if rule := self._compiled[acl].first_match(packet):
             self.count(acl, rule)
             return rule.permits
         return self.permits_unmatched(packet)

@@ -127,7 +127,9 @@ def _insert(
 
 
 def _last_number(rules: Mapping[str, Rule]) -> int:
-    return rules[next(reversed(rules))].sequence if rules else 0
+    assert isinstance(rules, dict)  # which can be read from its end
+    last: Rule | None = next(reversed(rules.values()), None)
+    return last.sequence if last else 0
 
 
 def _remove(style: AclStyle, build: Callable[..., Rule], session: Session, *fields: object) -> None:

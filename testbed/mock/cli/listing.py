@@ -8,7 +8,6 @@ from testbed.mock.cli.layout import fold_vlans
 from testbed.mock.cli.session import Session
 from testbed.mock.port_names import long_name
 from testbed.mock.settings import (
-    ALL_VLANS,
     DEFAULT_PORT_PRIORITY,
     Interface,
     Settings,

@@ -4,7 +4,7 @@ from testbed.mock.cli import facts
 from testbed.mock.cli.layout import fold_vlans
 from testbed.mock.cli.session import Session
 from testbed.mock.port_names import megabits
-from testbed.mock.settings import ALL_VLANS, Interface, Mode, Settings
+from testbed.mock.settings import Interface, Mode, Settings
 
 _STATUS_HEADER = "\nPort      Name               Status       Vlan       Duplex  Speed Type"
 _SPEEDS_AND_MEDIA = {
@@ -87,11 +87,11 @@ def _switchport(settings: Settings, port: str) -> str:
         negotiation="Off" if interface.nonegotiate or interface.mode is Mode.ACCESS else "On",
         access=facts.named_vlan(settings, interface.access_vlan, "Inactive"),
         native=facts.named_vlan(settings, interface.native_vlan, "Inactive"),
-        allowed=_allowed(interface.allowed_vlans),
+        allowed=_allowed(interface),
     )
 
 
-def _allowed(vlans: frozenset[int]) -> str:
-    if vlans == ALL_VLANS:
+def _allowed(interface: Interface) -> str:
+    if interface.allows_all:
         return "ALL"
-    return ",\n     ".join(fold_vlans(vlans, width=54)) or "NONE"
+    return ",\n     ".join(fold_vlans(interface.allowed_vlans, width=54)) or "NONE"
