@@ -1,0 +1,49 @@
+"""Times hil beside plain scripts and PTF, the mock beside Open vSwitch, and ten times the work.
+
+    uv run --extra dev --with ptf python benchmarks/speed.py [ROW…]
+
+With no ROW it measures all. docs/speed.md has the method. Exit status: 1 if a target is missed.
+"""
+
+import compileall
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from timing import beside_mock, beside_peers, scale, steadiness
+from timing.measure import HEADING
+
+from testbed.errors import unknown
+
+ROWS = {
+    "case": beside_peers.vlan_case,
+    "sweep": beside_peers.sweep,
+    "lines": beside_peers.configuration_lines,
+    "help": beside_peers.help_text,
+    "mock-vlan": beside_mock.vlan_cases,
+    "mock-stp": beside_mock.stp_cases,
+    "more-cases": scale.cases,
+    "more-rules": scale.acl_rules,
+    "more-ports": scale.ports,
+    "busy": steadiness.on_busy_cores,
+}
+
+
+def main(names: list[str]) -> int:
+    for name in set(names) - ROWS.keys():
+        sys.exit(unknown("row", name, ROWS))
+    for package in "agents", "generators", "hil", "testbed":  # As installing them would.
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
+    print(HEADING)
+    missed = False
+    for name in names or ROWS:
+        with TemporaryDirectory() as folder:
+            for line in ROWS[name](Path(folder)):
+                print(f"{line} {os.getloadavg()[0]:.1f} |", flush=True)
+                missed |= line.is_missed
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
