@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from hil.scenario_files import writing_to
-from testbed.documents import read_bytes
 from testbed.errors import InputError
+from testbed.files import read_text
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -29,7 +29,7 @@ def save(data: BaseModel, path: Path) -> None:
 
 def load(shape: type[M], path: Path) -> M:
     try:
-        return shape.model_validate_json(read_bytes(path).removeprefix(b"\xef\xbb\xbf"))
+        return shape.model_validate_json(read_text(path, verbatim=True))
     except ValidationError as error:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))

@@ -14,6 +14,7 @@ import typer
 from rich.console import Console, RenderableType
 
 from testbed.errors import InputError, unknown
+from testbed.files import read_text
 
 _CHOICES = "[a]pprove, [e]dit, send [b]ack, [s]kip, [q]uit"
 
@@ -97,7 +98,7 @@ def _in_editor(text: str) -> str | None:
         editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
         try:
             subprocess.run([*shlex.split(editor), path], check=True)
-            edited = path.read_text(encoding="utf-8-sig")
+            edited = read_text(path)
         except (OSError, ValueError, subprocess.CalledProcessError) as error:
             raise InputError(f"the editor {editor!r} failed; set EDITOR: {error}") from None
     return edited if edited != text else None

@@ -30,8 +30,8 @@ from agents.model.calls import R
 from agents.workflow import run
 from generators.manuals import Chunk, chunks, read_manual
 from generators.schema import Manual
-from testbed.documents import read_bytes
 from testbed.errors import BenchError, InputError
+from testbed.files import read_bytes
 
 LABELS = Path(__file__).with_name("extraction-labels.yaml")
 Found = dict[str, set[str]]

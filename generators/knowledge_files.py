@@ -11,9 +11,10 @@ import hil.scenario
 from generators import schema
 from generators.schema import BUILT_IN, DEVICE, KINDS, PROPOSED, Fact, Node, links
 from hil.scenario import Identifier
-from testbed.documents import FormatVersion, Mistake, Place, load
+from testbed.documents import FormatVersion, Mistake, load
 from testbed.errors import unknown
 from testbed.platforms.base import Name
+from testbed.yaml_reader import Place
 
 FILES = [
     Path(__file__).with_name("knowledge") / f"{name}.yaml"

@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, redirect_stdout
@@ -23,10 +22,10 @@ from hil.reports.folders import MANIFEST
 from hil.reports.terminal import LiveProgress, console, summary
 from hil.results import Exit, Results
 from hil.scenario import Scenario
-from hil.scenario_files import load_scenario, save_scenario
+from hil.scenario_files import load_scenario, looks_like_a_scenario, save_scenario
 from hil.script import script_name, write_script
-from testbed.documents import read_bytes
 from testbed.errors import InputError, near_match
+from testbed.files import read_text
 from testbed.lab import Lab
 
 SUITE = "suite"
@@ -108,7 +107,7 @@ def _without_scripts(files: Sequence[Path]) -> list[Scenario]:
     for file in [file for file in files if file.suffix != ".py"]:
         scenario = load_scenario(file)
         if (script := file.with_name(script_name(scenario))) in files:
-            if script.read_text(encoding="utf-8", errors="replace") != write_script(scenario):
+            if read_text(script) != write_script(scenario):
                 print(f"note: {script} differs from its scenario, and is run", file=sys.stderr)
         elif sources.setdefault(scenario.id, file) == file:
             scenarios.append(scenario)
@@ -132,13 +131,5 @@ def _files(path: Path, suite: Path) -> Iterator[Path]:
             )
             if not foreign and entry.resolve() != suite.resolve():
                 yield from _files(entry, suite)
-        elif entry.match("test_*.py") or entry.match("*_test.py") or _looks_like_a_scenario(entry):
+        elif entry.match("test_*.py") or entry.match("*_test.py") or looks_like_a_scenario(entry):
             yield entry
-
-
-def _looks_like_a_scenario(file: Path) -> bool:
-    """Either key will do, so that a misspelt scenario is reported, not passed over."""
-    if file.suffix.lower() not in (".yaml", ".yml"):
-        return False
-    text = read_bytes(file).replace(b"\0", b"")  # UTF-16 too.
-    return bool(re.search(rb"(?m)^[^\w\s]*(claim|steps)\W?:", text))

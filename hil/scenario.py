@@ -9,10 +9,11 @@ from pydantic import AfterValidator, Field, model_validator
 import hil
 from hil.frames import NAMED_ADDRESSES
 from hil.steps import Step, Text
-from testbed.documents import Document, FormatVersion, Mistake, Place
+from testbed.documents import Document, FormatVersion, Mistake
 from testbed.errors import unknown
 from testbed.platforms.base import Name
 from testbed.profile import Traits
+from testbed.yaml_reader import Place
 
 Feature = Literal["vlan", "fdb", "acl", "stp"]
 _NAMES_IN_SCRIPTS = {"bench", "pytest", "stream", *hil.__all__, *NAMED_ADDRESSES, *keyword.kwlist}

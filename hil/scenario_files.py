@@ -1,8 +1,10 @@
 """Scenarios and their scripts on disk."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import dedent
 
 import yaml
 
@@ -11,12 +13,22 @@ from hil.scenario import Scenario
 from hil.script import script_name, write_script
 from testbed.documents import load
 from testbed.errors import InputError
+from testbed.files import read_text
 
 _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
 def load_scenario(path: Path) -> Scenario:
     return load(Scenario, path, check=predict)
+
+
+def looks_like_a_scenario(file: Path) -> bool:
+    """Either key will do, so that a misspelt scenario is reported, not passed over."""
+    if file.suffix.lower() not in (".yaml", ".yml"):
+        return False
+    text = dedent(re.sub(r"(?m)^(\s*#|---|\.\.\.|%).*", "", read_text(file)))
+    start = r"[{,]\s*" if text.lstrip().startswith("{") else "^"  # As in JSON, or as is usual.
+    return bool(re.search(rf"(?im){start}['\"]?(claim|steps)['\"]?\s*:", text))
 
 
 def save_scenario(scenario: Scenario, folder: Path) -> Path:

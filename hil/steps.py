@@ -9,10 +9,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from hil.bpdu import Flaw, Purpose
 from hil.frames import DEFAULT_SIZE, SIZES
 from testbed.acl import Family, Ports
-from testbed.documents import Document, Mistake
+from testbed.documents import Document, Mistake, in_seconds
 from testbed.errors import unknown
 from testbed.stp import FORWARD_DELAY, MAX_AGE, Mode, Role
-from testbed.vocabulary import IpProtocol
+from testbed.vocabulary import IpProtocol, as_mac, parse_vlans
 
 
 def _one_line(text: str) -> str:
@@ -30,6 +30,20 @@ def _number_or_name(value: Any) -> Any:
     if type(value) not in (int, str):
         raise ValueError("expected a VLAN's name or number")
     return value
+
+
+def _with_ranges(vlans: Any) -> Any:
+    """Read `10, 20-30` and `[red, 20-30]`."""
+    if isinstance(vlans, str):
+        vlans = re.findall(r"[^,;\s][^,;]*", vlans)
+    if not isinstance(vlans, list):
+        return vlans
+    listed: list[Any] = []
+    for one in vlans:
+        one = one.strip() if isinstance(one, str) else one
+        is_range = isinstance(one, str) and one[:1].isdigit() and not one.isdigit()
+        listed += sorted(parse_vlans(one)) if is_range else [one]
+    return listed
 
 
 def _by_first_key(union: Any) -> Callable[[Any], Any]:
@@ -52,6 +66,8 @@ def _by_first_key(union: Any) -> Callable[[Any], Any]:
 Text = Annotated[str, AfterValidator(_one_line)]
 Vlan = Annotated[int | str, BeforeValidator(_number_or_name)]
 """One of the scenario's `vlans`, or a number for exactly that id."""
+RuleAddress = Annotated[str, AfterValidator(as_mac)]
+Seconds = Annotated[int, BeforeValidator(in_seconds)]
 Offset = Annotated[int, Field(ge=-1, le=1)]
 """From the switch's limit."""
 
@@ -63,7 +79,7 @@ class SetAccess(Document):
 
 class SetTrunk(Document):
     trunk: str
-    vlans: tuple[Vlan, ...] = ()
+    vlans: Annotated[tuple[Vlan, ...], BeforeValidator(_with_ranges)] = ()
     native: Vlan | None = None
 
 
@@ -83,13 +99,13 @@ class SetStaticMac(Document):
 
 
 class SetAgeing(Document):
-    ageing: int
+    ageing: Seconds
 
 
 class AclRule(Document):
     action: Literal["permit", "deny"]
-    source: str | None = None
-    destination: str | None = None
+    source: RuleAddress | None = None
+    destination: RuleAddress | None = None
     protocol: IpProtocol | None = None
     source_port: Ports | None = None
     destination_port: Ports | None = None
@@ -240,9 +256,9 @@ class Saying(Document):
     purpose: Purpose = "hello"
     legacy: bool = False
     flaw: Flaw | None = None
-    age: int = 0
-    max_age: int = MAX_AGE
-    forward_delay: int = FORWARD_DELAY
+    age: Seconds = 0
+    max_age: Seconds = MAX_AGE
+    forward_delay: Seconds = FORWARD_DELAY
     longer: bool = False
     per_hello: int = 1
 

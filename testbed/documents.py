@@ -1,20 +1,19 @@
 """Reading YAML files into typed data, with errors that name the file, the line and the cause."""
 
+import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
-import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from testbed.errors import InputError, unknown
+from testbed.files import read_text
+from testbed.yaml_reader import Place, YamlReader
 
-MAX_BYTES = 10_000_000
-MAX_VALUES = 500_000
-MAX_DEPTH = 50
-
-Place = tuple[str | int, ...]
+_SECONDS_IN = {"ms": 0.001, "s": 1, "sec": 1, "min": 60}
 
 
 class Mistake(ValueError):
@@ -32,23 +31,54 @@ class Document(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, data: Any) -> Any:
+    def _as_typed(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
+        keys, choices = _keys_of(cls)
+        if "version" in keys and (version := str(data.get("version"))).isdecimal():
+            _require_version(int(version))  # First, as a later version has keys that we lack.
         for key in data:
-            if key not in cls.model_fields:
-                raise Mistake(unknown("key", str(key), cls.model_fields), key)
-        # A key with nothing after it counts as left out.
-        return {key: value for key, value in data.items() if value is not None}
+            if key not in keys:
+                raise Mistake(unknown("key", str(key), keys), key)
+        # A key with nothing after it counts as left out, and a choice may be in any letter case.
+        return {
+            key: value.lower() if key in choices and isinstance(value, str) else value
+            for key, value in data.items()
+            if value is not None
+        }
 
 
-def _is_first_version(version: int) -> int:
+@cache
+def _keys_of(model: type[Document]) -> tuple[tuple[str, ...], set[str]]:
+    """Return all keys, and those whose value is one of a few lower-case words."""
+    choices = {
+        key
+        for key, field in model.model_fields.items()
+        for kind in (field.annotation, *get_args(field.annotation))
+        if get_origin(kind) is Literal and all(str(word).islower() for word in get_args(kind))
+    }
+    return tuple(model.model_fields), choices
+
+
+def _require_version(version: int) -> int:
     if version != 1:
-        raise ValueError(f"this hil reads version 1 of the format, not {version}")
+        advice = "; upgrade hil" if version > 1 else ""
+        raise Mistake(f"this hil reads version 1 of the format, not {version}{advice}", "version")
     return version
 
 
-FormatVersion = Annotated[int, AfterValidator(_is_first_version)]
+FormatVersion = Annotated[int, AfterValidator(_require_version)]
+
+
+def in_seconds(value: Any) -> Any:
+    """Read a time such as `2`, `2s`, `250 ms` or `5min`."""
+    if not isinstance(value, str):
+        return value
+    match = re.fullmatch(r"([0-9]*\.?[0-9]+) *([a-z]*)", value.strip().lower())
+    if not match or (unit := match[2] or "s") not in _SECONDS_IN:
+        raise ValueError(f"{value!r} is not a time such as 2, 1.5s, 250ms or 5min")
+    return round(float(match[1]) * _SECONDS_IN[unit], 9)
+
 
 D = TypeVar("D", bound=Document)
 
@@ -61,109 +91,42 @@ def load(
     check: Callable[[D], object] = id,
 ) -> D:
     """Read a YAML file as `model`. Each scalar passes through `expand`, and the result through
-    `check`, which may raise a `Mistake`.
+    `check`, which may raise a `Mistake`."""
+    text = read_text(path, verbatim=True)
+    return _validated(model, YamlReader(path, expand), text, path.absolute().parent, check)
 
-    Scalars stay text until the model asks for a type, so YAML cannot turn `010` into 8,
-    `no` into False, or an all-digit password into a number.
-    """
-    reader = _Reader(path, expand)
-    data = reader.read()
+
+def load_edit(model: type[D], text: str) -> D:
+    """Read what a person has typed into an editor."""
+    return _validated(model, YamlReader("your edit"), text, Path(), id)
+
+
+def _validated(
+    model: type[D], reader: YamlReader, text: str, folder: Path, check: Callable[[D], object]
+) -> D:
     try:
-        document = model.model_validate(data, context={"folder": path.absolute().parent})
+        document = model.model_validate(reader.read(text), context={"folder": folder})
         check(document)
     except Mistake as mistake:
         raise reader.error(mistake.place, str(mistake)) from None
     except ValidationError as error:
-        problems = dict.fromkeys(reader.explain(details) for details in error.errors())
+        problems = dict.fromkeys(str(reader.error(*_explained(one))) for one in error.errors())
         raise InputError("\n".join(problems)) from None
     return document
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{path}: larger than {MAX_BYTES:,} bytes")
-    return content
-
-
-class _Reader:
-    """Turns YAML into plain data, and remembers the line of each value."""
-
-    def __init__(self, path: Path, expand: Callable[[str], str]) -> None:
-        self._path = path
-        self._expand = expand
-        self._lines: dict[Place, int] = {(): 1}
-        self._values = 0
-
-    def read(self) -> Any:
-        try:
-            root = yaml.compose(read_bytes(self._path), yaml.SafeLoader)
-        except yaml.MarkedYAMLError as error:
-            # The library's own text quotes the line, which may hold a password.
-            line = error.problem_mark.line + 1 if error.problem_mark else 1
-            hint = "; indent with spaces, not tabs" if "'\\t'" in str(error.problem) else ""
-            raise InputError(f"{self._path}:{line}: not YAML: {error.problem}{hint}") from None
-        except yaml.YAMLError:
-            raise InputError(f"{self._path}: not UTF-8 or UTF-16 text") from None
-        except RecursionError:
-            raise self.error((), f"nested deeper than {MAX_DEPTH} levels") from None
-        if root is None:
-            raise InputError(f"{self._path}: the file is empty")
-        return self._convert(root, ())
-
-    def explain(self, details: ErrorDetails) -> str:
-        cause = details.get("ctx", {}).get("error")
-        sought = (*details["loc"], *(cause.place if isinstance(cause, Mistake) else ()))
-        if details["type"] == "missing":
-            message = f"the key {sought[-1]!r} is missing"
-        elif details["type"] in ("model_type", "dict_type"):
-            message = "expected `key: value` pairs"
-        elif details["type"] in ("tuple_type", "list_type"):
-            message = "expected a list, such as [a, b]"
-        else:
-            message = str(cause or details["msg"].replace("Input should be", "expected"))
-        return str(self.error(sought, message))
-
-    def error(self, sought: Place, message: str) -> InputError:
-        # A pydantic location can have steps that the file does not.
-        place: Place = ()
-        for step in sought:
-            if (*place, step) in self._lines:
-                place = (*place, step)
-        subject = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in place).lstrip(".")
-        where = f"{self._path}:{self._lines[place]}"
-        return InputError(": ".join(filter(None, [where, subject, message])))
-
-    def _convert(self, node: yaml.Node, place: Place) -> Any:
-        self._lines.setdefault(place, node.start_mark.line + 1)
-        self._values += 1
-        if self._values > MAX_VALUES:
-            raise self.error((), f"more than {MAX_VALUES:,} values, aliases expanded")
-        if len(place) > MAX_DEPTH:
-            raise self.error((), f"nested deeper than {MAX_DEPTH} levels")
-        if isinstance(node, yaml.MappingNode):
-            return self._convert_mapping(node, place)
-        if isinstance(node, yaml.SequenceNode):
-            return [self._convert(item, (*place, i)) for i, item in enumerate(node.value)]
-        try:
-            return None if node.tag.endswith(":null") else self._expand(node.value)
-        except ValueError as error:
-            raise self.error(place, str(error)) from None
-
-    def _convert_mapping(self, node: yaml.MappingNode, place: Place) -> dict[str, Any]:
-        mapping: dict[str, Any] = {}
-        for key, value in node.value:
-            if not isinstance(key, yaml.ScalarNode):
-                raise self.error(place, "a key must be plain text")
-            self._lines[*place, key.value] = key.start_mark.line + 1
-            if key.value in mapping:
-                raise self.error((*place, key.value), "this key is given twice")
-            mapping[key.value] = self._convert(value, (*place, key.value))
-        if isinstance(mapping.get("<<"), dict):
-            merged: dict[str, Any] = mapping.pop("<<")
-            return merged | mapping
-        return mapping
+def _explained(details: ErrorDetails) -> tuple[Place, str]:
+    cause = details.get("ctx", {}).get("error")
+    place = (*details["loc"], *(cause.place if isinstance(cause, Mistake) else ()))
+    match details["type"]:
+        case "missing":
+            return place, f"the key {place[-1]!r} is missing"
+        case "model_type" | "dict_type":
+            return place, "expected `key: value` pairs"
+        case "tuple_type" | "list_type":
+            return place, "expected a list, such as [a, b]"
+        case "int_parsing" | "int_from_float":
+            return place, "expected a whole number, with no unit or separator"
+        case "bool_parsing":
+            return place, "expected true or false"
+    return place, str(cause or details["msg"].replace("Input should be", "expected"))

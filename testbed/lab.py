@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from testbed.documents import Document, FormatVersion, Mistake, load
+from testbed.documents import Document, FormatVersion, Mistake, in_seconds, load
 from testbed.errors import InputError, unknown
 from testbed.platforms import platform_named
 from testbed.platforms.base import Name, plain_name
@@ -37,16 +37,25 @@ def _existing_file(path: Path, info: ValidationInfo) -> Path:
     return found
 
 
-def _seconds(value: Any) -> Any:
-    if isinstance(value, str) and (match := re.fullmatch(r"([0-9.]+) ?(m?)s", value)):
-        return float(match[1]) / (1000 if match[2] else 1)
-    return value
-
-
 ExistingFile = Annotated[Path, AfterValidator(_existing_file)]
 
 
-class JumpHost(Document):
+class _Login(Document):
+    @model_validator(mode="before")
+    @classmethod
+    def _passwords_as_meant(cls, data: Any) -> Any:
+        for key in ("password", "secret") if isinstance(data, dict) else ():
+            if data.get(key, "") is None:
+                message = (
+                    "it is empty: quote one that is null or starts with # or &, or leave it out"
+                )
+                raise Mistake(message, key)
+            if re.fullmatch("[\u2018\u201c].*[\u2019\u201d]", str(data.get(key))):
+                raise Mistake("its quotes are curly: use straight ones", key)
+        return data
+
+
+class JumpHost(_Login):
     """An SSH server on the way to a switch. Its key is in that switch's `known_hosts`."""
 
     host: str
@@ -81,7 +90,7 @@ class Device(Document):
         return {"name": data} if isinstance(data, str) else data
 
 
-class SwitchSpec(Document):
+class SwitchSpec(_Login):
     platform: str
     protocol: Literal["ssh", "telnet"] = "ssh"
     jump: JumpHost | None = None
@@ -137,10 +146,16 @@ class Lab(Document):
     """The loopback port on which `hil serve` offers its tester and its clock."""
     isolated: bool = False
     dedicated: bool = False
-    quiet: Annotated[float, BeforeValidator(_seconds), Field(gt=0, le=60)] = 0.1
+    quiet: Annotated[float, BeforeValidator(in_seconds), Field(gt=0, le=60)] = 0.1
     graph: Annotated[str, AfterValidator(_graph_location)] | None = None
     switches: dict[Name, SwitchSpec] = Field(min_length=1)
     links: tuple[tuple[str, str], ...] = ()
+
+    @field_validator("links", mode="before")
+    @classmethod
+    def _from_one_link(cls, links: Any) -> Any:
+        is_flat = isinstance(links, list) and links and all(isinstance(end, str) for end in links)
+        return [links] if is_flat else links
 
     @property
     def under_test(self) -> tuple[str, SwitchSpec]:

@@ -25,6 +25,17 @@ class Port:
         return f"{self.switch} {self.name}"
 
 
+def port_key(name: str) -> str:
+    """Gi1/0/1 and GigabitEthernet1/0/1 are one port, but Tw1/0/1 and Twe1/0/1 are two."""
+    return re.sub(r"^(twe|fif|fou|[a-z]{2})[a-z-]*", r"\1", name.lower())
+
+
+def is_same_port(one: str, other: str) -> bool:
+    """Whether one name abbreviates the other."""
+    short, long = sorted(re.split(r"[^a-z-]", name.lower())[0] for name in (one, other))
+    return long.startswith(short) and port_key(one) == port_key(other)
+
+
 Cable = tuple[Port, Port]
 """A link between two switches."""
 
@@ -78,6 +89,13 @@ def is_mac(text: str) -> bool:
     return bool(re.fullmatch(r"[0-9a-f]{2}(:[0-9a-f]{2}){5}", text))
 
 
+def as_mac(text: str) -> str:
+    """Respell a MAC address such as `0200.0000.000A` with colons. Other text stays as it is."""
+    if re.fullmatch(r"(?i)[0-9a-f]{2}([:.-]?[0-9a-f]{2}){5}", text):
+        return bytes.fromhex(re.sub("[:.-]", "", text)).hex(":")
+    return text
+
+
 def require_mac(text: str) -> None:
     if not is_mac(text):
         raise ValueError(f"{text!r} is not a MAC address like 02:00:00:00:00:0a")
@@ -86,8 +104,8 @@ def require_mac(text: str) -> None:
 def parse_vlans(text: str) -> frozenset[int]:
     """Read a list such as `10, 20-30`."""
     vlans: set[int] = set()
-    for part in text.split(","):
-        match = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?", part)
+    for part in re.split("[,;]", text.rstrip(",; ")):
+        match = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[-\N{EN DASH}]\s*([0-9]{1,9})\s*)?", part)
         if not match:
             raise ValueError(f"{part.strip()!r} is not a VLAN id or a range such as 20-30")
         first, last = int(match[1]), int(match[2] or match[1])

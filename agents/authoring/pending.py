@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
@@ -30,8 +29,9 @@ from agents.review import Pending
 from hil.scenario import Author, Scenario
 from hil.scenario_files import writing_to
 from hil.script import script_name, write_script
-from testbed.documents import D, Document, load
+from testbed.documents import Document, load_edit
 from testbed.errors import InputError, unknown
+from testbed.files import read_text
 
 _GO_ON = "run the command that made it again to go on"
 
@@ -86,9 +86,7 @@ class PendingCase:
         for keyword, text in in_words(scenario):
             story.append(keyword, "bold").append(f" {text}\n")
         script = self.desk.out / script_name(scenario)
-        source = (
-            script.read_text("utf-8", "replace") if script.is_file() else write_script(scenario)
-        )
+        source = read_text(script) if script.is_file() else write_script(scenario)
         sides = Table.grid(padding=(0, 3), expand=True)
         sides.add_column(ratio=2, overflow="fold")
         sides.add_column(ratio=3)
@@ -107,7 +105,7 @@ class PendingCase:
         return self._approved(scenario)
 
     def edit(self, text: str) -> str:
-        assignment, steps = self.work.assignment, _parsed(_Steps, text).steps
+        assignment, steps = self.work.assignment, load_edit(_Steps, text).steps
         try:
             scenario = gates.is_valid(assignment, steps, Author(person="in review"))
             gates.passes_twice(scenario := gates.reaches_goals(assignment, scenario))
@@ -165,7 +163,7 @@ class PendingReading:
         return self._approved(self.study.goals)
 
     def edit(self, text: str) -> str:
-        return self._approved(tuple(self._goals(_parsed(_Behaviours, text))))
+        return self._approved(tuple(self._goals(load_edit(_Behaviours, text))))
 
     def send_back(self, comment: str) -> str:
         back = {"round": 1, "feedback": one_line(comment, 1000), "problem": ""}
@@ -190,12 +188,3 @@ class PendingReading:
         stage = PLANNED if study.is_single or study.assignments else "plan"
         self.desk.keep(study.but(stage=stage, assignments=(own_case(study), *further)))
         return f"{self.name}: approved; {_GO_ON}"
-
-
-def _parsed(shape: type[D], text: str) -> D:
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, "edit.yaml")).write_text(text, encoding="utf-8")
-        try:
-            return load(shape, path)
-        except InputError as error:
-            raise InputError(str(error).replace(f"{path}:", "line ")) from None

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
@@ -16,7 +14,7 @@ from generators.ingest import amend_store
 from generators.schema import Assertion, Node, Statement
 from generators.stores import Store, is_yaml, open_store
 from hil import steps
-from testbed.documents import load
+from testbed.documents import load_edit
 from testbed.errors import InputError
 
 
@@ -48,9 +46,7 @@ class PendingFact:
         return self._decide(status="approved")
 
     def edit(self, text: str) -> str:
-        with TemporaryDirectory() as folder:
-            (path := Path(folder, "edit.yaml")).write_text(text, encoding="utf-8")
-            correction = load(Correction, path)
+        correction = load_edit(Correction, text)
         one = self.statement
         extracted = Assertion(subject=one.subject, relation=one.relation, value=one.value)
         changed = correction.says != one.says

@@ -6,10 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from generators.files import Unreadable, as_text, read_limited
-from testbed.errors import InputError
-
-MOST_BYTES = 20_000_000
+from testbed.files import BadContent, naming, read_text
 
 # EOS states its model and release only in a comment.
 _NOISE = re.compile(
@@ -28,13 +25,11 @@ class Line:
 
 
 def read_config(path: Path) -> list[Line]:
-    try:
-        rows = as_text(read_limited(path, MOST_BYTES)).expandtabs().split("\n")
+    with naming(path):
+        rows = read_text(path).expandtabs().split("\n")
         lines = list(_nested(list(_commands(rows)), str(path)))
         if not lines:
-            raise Unreadable("it holds no configuration")
-    except Unreadable as cause:
-        raise InputError(f"{path}: {cause}") from None
+            raise BadContent("it holds no configuration")
     return lines
 
 
@@ -66,12 +61,12 @@ def _commands(rows: Sequence[str]) -> Iterator[tuple[int, int, str]]:
     for number, row in numbered:
         text = " ".join(row.split())
         if "--More--" in text:
-            raise Unreadable(f"line {number}: a pager cut in; save it after `terminal length 0`")
+            raise BadContent(f"line {number}: a pager cut in; save it after `terminal length 0`")
         if banner := _BANNER.fullmatch(text):
             end, rest = banner[1] or "EOF", banner[2] or ""
             while end not in rest:
                 if (following := next(numbered, None)) is None:
-                    raise Unreadable(f"line {number}: this banner never ends")
+                    raise BadContent(f"line {number}: this banner never ends")
                 rest = following[1]
                 text += f" {rest.strip()}"
         if not _NOISE.fullmatch(text):

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from generators.files import Unreadable, office_file
 from generators.manuals.blocks import Block
 from generators.manuals.trees import html_blocks, xml_blocks
+from generators.office import office_file
+from testbed.files import BadContent
 
 _FRONT_MATTER = re.compile(r"\A---\n\w+:.*\n(?:.+\n)*?---\n")
 _TAG = re.compile(r"</?([^\s/>]*)")
@@ -22,7 +23,7 @@ def read_html(text: str) -> Iterator[Block]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     root = etree.fromstring(text.encode(), parser)
     if fatal := parser.error_log.filter_from_fatals():  # The rest of the text would be lost.
-        raise Unreadable(f"line {fatal[0].line}: {fatal[0].message}")
+        raise BadContent(f"line {fatal[0].line}: {fatal[0].message}")
     return iter(()) if root is None else html_blocks(root)
 
 
@@ -83,7 +84,7 @@ def _parse_xml(text: str) -> etree._Element:
     try:
         return etree.fromstring(re.sub("[\0-\x08\x0b-\x1f]", " ", text).lstrip().encode(), parser)
     except etree.XMLSyntaxError as error:
-        raise Unreadable(f"it is not XML: {error.msg}") from None
+        raise BadContent(f"it is not XML: {error.msg}") from None
 
 
 def read_word(content: bytes) -> Iterator[Block]:
@@ -99,5 +100,5 @@ def read_word(content: bytes) -> Iterator[Block]:
             convert_image=lambda image: [],
         )
     except Exception as error:  # It has no errors of its own, and lets its parsers' through.
-        raise Unreadable(f"it is damaged, or not a Word file: {error}") from None
+        raise BadContent(f"it is damaged, or not a Word file: {error}") from None
     return read_html(converted.value)

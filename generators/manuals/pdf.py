@@ -16,10 +16,10 @@ from pdfplumber.page import Page
 from pdfplumber.table import Table
 from pdfplumber.utils.text import extract_text
 
-from generators.files import Unreadable
 from generators.manuals.blocks import SECTION_NUMBER, Block, one_line, table_row
 from generators.manuals.pages import BULLET, Line, reflowed
 from generators.suite import note
+from testbed.files import BadContent
 
 MOST_PAGES = 5_000
 MARGIN = 0.12
@@ -71,7 +71,7 @@ def read_pdf(content: bytes, name: str) -> Iterator[Block]:
     sheets = _sheets(content)
     scanned = [n for n, sheet in enumerate(sheets, 1) if sheet.is_picture]
     if len(scanned) * 2 > len(sheets):
-        raise Unreadable(
+        raise BadContent(
             f"it is scanned: {len(scanned)} of {len(sheets)} pages are pictures with no text; "
             "run it through OCR first"
         )
@@ -85,14 +85,14 @@ def _sheets(content: bytes) -> list[_Sheet]:
     try:
         with pdfplumber.open(BytesIO(content)) as pdf:
             if len(pdf.pages) > MOST_PAGES:
-                raise Unreadable(f"it is too large: over {MOST_PAGES:,} pages; split it")
+                raise BadContent(f"it is too large: over {MOST_PAGES:,} pages; split it")
             return [_sheet(page) for page in pdf.pages]
-    except Unreadable:
+    except BadContent:
         raise
     except Exception as error:  # A damaged file can make the parser raise anything.
         if any(isinstance(cause, PDFEncryptionError) for cause in (error, *error.args)):
-            raise Unreadable("it is encrypted; save a copy without the password") from None
-        raise Unreadable(f"it is damaged, or not a PDF: {error}") from None
+            raise BadContent("it is encrypted; save a copy without the password") from None
+        raise BadContent(f"it is damaged, or not a PDF: {error}") from None
 
 
 def _sheet(page: Page) -> _Sheet:

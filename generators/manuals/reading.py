@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from generators.files import Unreadable, as_text, read_limited
 from generators.manuals import markup
 from generators.manuals.blocks import Block
 from generators.manuals.plain import read_plain
-from testbed.errors import InputError
+from testbed.files import MAX_BYTES, BadContent, naming, read_bytes, read_text
 
-MOST_TEXT_BYTES = 20_000_000
 MOST_BYTES = 100_000_000
+"""Of a PDF or Word file, which is mostly pictures."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ def _read_pdf(content: bytes, name: str) -> Iterable[Block]:
     try:
         from generators.manuals.pdf import read_pdf
     except ModuleNotFoundError:
-        raise Unreadable("PDF needs an extra: pip install 'switch-hil[pdf]'") from None
+        raise BadContent("PDF needs an extra: pip install 'switch-hil[pdf]'") from None
     return read_pdf(content, name)
 
 
@@ -46,24 +45,22 @@ SUFFIXES = (".pdf", ".docx", *_OF_TEXT)
 
 def read_manual(path: Path) -> Manual:
     suffix = path.suffix.lower()
-    try:
-        if suffix == ".pdf":
-            content = read_limited(path, MOST_BYTES)
-            blocks = tuple(_read_pdf(content, path.name))
-        elif suffix == ".docx":
-            content = read_limited(path, MOST_BYTES)
-            blocks = tuple(markup.read_word(content))
-        elif suffix in _OF_TEXT:
-            content = read_limited(path, MOST_TEXT_BYTES)
-            blocks = tuple(_OF_TEXT[suffix](as_text(content)))
-        elif suffix == ".doc":
-            raise Unreadable("this is Word's old format; save it as .docx")
-        else:
-            raise Unreadable(f"a manual's name ends in one of {', '.join(SUFFIXES)}")
+    with naming(path):
+        if suffix == ".doc":
+            raise BadContent("this is Word's old format; save it as .docx")
+        if suffix not in SUFFIXES:
+            raise BadContent(f"a manual's name ends in one of {', '.join(SUFFIXES)}")
+        content = read_bytes(path, MAX_BYTES if suffix in _OF_TEXT else MOST_BYTES)
+        try:
+            blocks = tuple(_blocks(path, content)) if content.strip() else ()
+        except RecursionError:
+            raise BadContent("it is nested too deeply") from None
         if all(block.kind == "heading" for block in blocks):
-            raise Unreadable("it is empty: there is no text to read")
-    except Unreadable as cause:
-        raise InputError(f"{path}: {cause}") from None
-    except RecursionError:
-        raise InputError(f"{path}: it is nested too deeply") from None
+            raise BadContent("it is empty: there is no text to read")
     return Manual(path.name, sha256(content).hexdigest(), blocks)
+
+
+def _blocks(path: Path, content: bytes) -> Iterable[Block]:
+    if (suffix := path.suffix.lower()) in _OF_TEXT:
+        return _OF_TEXT[suffix](read_text(path))
+    return _read_pdf(content, path.name) if suffix == ".pdf" else markup.read_word(content)

@@ -9,10 +9,9 @@ from io import StringIO
 from itertools import islice
 from pathlib import Path
 
-from generators.files import Unreadable, as_text, office_file, read_limited
-from testbed.errors import InputError
+from generators.office import office_file
+from testbed.files import MAX_BYTES, BadContent, naming, read_bytes, read_text
 
-MOST_BYTES = 20_000_000
 MOST_ROWS = 200_000
 MOST_COLUMNS = 2_000
 ROWS_ABOVE_HEADER = 20
@@ -44,23 +43,20 @@ def is_sheet(path: Path) -> bool:
 
 
 def read_cases(path: Path) -> list[Case]:
-    try:
-        content = read_limited(path, MOST_BYTES)
+    with naming(path):
         is_excel = path.suffix.lower().startswith(".xls")
-        sheets = _excel(content) if is_excel else {"": _csv(as_text(content))}
+        sheets = _excel(read_bytes(path)) if is_excel else {"": _csv(read_text(path))}
         headed = {name: rows for name, rows in sheets.items() if _header(rows) is not None}
         if not headed:
-            raise Unreadable("no column holds the cases' titles; name one Title, Summary or Name")
+            raise BadContent("no column holds the cases' titles; name one Title, Summary or Name")
         if cases := [case for name, rows in headed.items() for case in _cases(name, rows)]:
             return cases
-        raise Unreadable("there are no cases under its header")
-    except Unreadable as cause:
-        raise InputError(f"{path}: {cause}") from None
+        raise BadContent("there are no cases under its header")
 
 
 def _csv(text: str) -> list[Row]:
     """The delimiter is the one that gives a header."""
-    csv.field_size_limit(MOST_BYTES)
+    csv.field_size_limit(MAX_BYTES)
     for delimiter in ",;\t|":
         top = islice(csv.reader(StringIO(text), delimiter=delimiter), ROWS_ABOVE_HEADER)
         if _header(list(top)) is not None:
@@ -68,7 +64,7 @@ def _csv(text: str) -> list[Row]:
             try:
                 rows.extend(csv.reader(StringIO(text), delimiter=delimiter, strict=True))
             except csv.Error as error:
-                raise Unreadable(f"row {len(rows) + 1}: a quote is out of place: {error}") from None
+                raise BadContent(f"row {len(rows) + 1}: a quote is out of place: {error}") from None
             return rows
     return []
 
@@ -87,7 +83,7 @@ def _excel(content: bytes) -> dict[str, list[Row]]:
                     for row in islice(sheet.values, MOST_ROWS + 1)
                 ]
     except Exception as error:  # It lets its parsers' errors through.
-        raise Unreadable(f"it is damaged, or not an Excel file: {error}") from None
+        raise BadContent(f"it is damaged, or not an Excel file: {error}") from None
     return sheets
 
 
@@ -115,7 +111,7 @@ def _header(rows: Sequence[Row]) -> int | None:
 def _cases(sheet: str, rows: Sequence[Row]) -> Iterator[Case]:
     """A row that has a further step repeats its case's key, or has neither key nor title."""
     if len(rows) > MOST_ROWS:
-        raise Unreadable(f"it is too large: over {MOST_ROWS:,} rows; split it")
+        raise BadContent(f"it is too large: over {MOST_ROWS:,} rows; split it")
     top = _header(rows) or 0
     names = _names(rows[top])
     key_column, title_column = _first(names, _KEYS), _first(names, _TITLES)
@@ -131,12 +127,12 @@ def _cases(sheet: str, rows: Sequence[Row]) -> Iterator[Case]:
         last = key or (place if title else last)
         if case := cases.get(last):
             if title not in ("", case.title):
-                raise Unreadable(f"{place}: {key} is already the id of {case.title!r}")
+                raise BadContent(f"{place}: {key} is already the id of {case.title!r}")
             cases[last] = replace(case, details=f"{case.details} {more}")
         elif title:
             cases[last] = Case(last, title, f"{sheet} {_cells(row, groups)}", more)
         else:
-            raise Unreadable(f"{place}: this case has no title")
+            raise BadContent(f"{place}: this case has no title")
     yield from cases.values()
 
 

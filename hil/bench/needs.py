@@ -7,7 +7,7 @@ from itertools import permutations
 from testbed.errors import Lacking
 from testbed.lab import Lab
 from testbed.profile import Profile
-from testbed.vocabulary import Port, format_vlans
+from testbed.vocabulary import Port, format_vlans, is_same_port
 
 
 def require(
@@ -44,13 +44,15 @@ def require(
 
 
 def port_named(name: str, ports: Sequence[Port]) -> Port:
-    """Find a port by its name. Where no port has a name like `p3`, that is the third."""
+    """Find a port by its name, in full or for short. Where no port has a name like `p3`, that
+    is the third."""
     known = {port.name.lower(): port for port in ports}
     if not any(re.fullmatch(r"p[0-9]+", known_name) for known_name in known):
         known |= {f"p{number}": port for number, port in enumerate(ports, 1)}
-    if name.lower() not in known:
+    found = [port for spelt, port in known.items() if is_same_port(name, spelt)]
+    if name.lower() not in known and len(found) != 1:
         raise Lacking(f"needs port {name}; the lab has {', '.join(port.name for port in ports)}")
-    return known[name.lower()]
+    return known.get(name.lower()) or found[0]
 
 
 def match_network(lab: Lab, switches: Sequence[str], links: Sequence[str]) -> list[Port]:

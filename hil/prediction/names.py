@@ -9,7 +9,16 @@ from testbed.acl import Acl, Deny, Permit, RemoveAcl, Rule
 from testbed.config import Access, Ageing, Change, DeleteVlan, Link, PortMode, StaticMac, Trunk
 from testbed.errors import unknown
 from testbed.stp import BridgePriority, SpanningTree, StpPort
-from testbed.vocabulary import CUSTOMER_TPID, SERVICE_TPID, UNTAGGED, Port, Tagged, Tagging, is_mac
+from testbed.vocabulary import (
+    CUSTOMER_TPID,
+    SERVICE_TPID,
+    UNTAGGED,
+    Port,
+    Tagged,
+    Tagging,
+    as_mac,
+    is_mac,
+)
 
 
 @dataclass(frozen=True)
@@ -35,8 +44,8 @@ class Names:
         return vlan if isinstance(vlan, int) else self.vlans[vlan]
 
     def address(self, text: str) -> Address:
-        if is_mac(text.lower()):
-            return text.lower()
+        if text not in self.ports and is_mac(mac := as_mac(text)):
+            return mac
         if text not in (known := [*NAMED_ADDRESSES, *self.ports]):
             raise ValueError(unknown("address", text, known))
         return NAMED_ADDRESSES.get(text) or self.port(text)
@@ -57,7 +66,7 @@ class Names:
                 return Link(self.port(setting.link), up=setting.up)
             case steps.SetStaticMac():
                 port = self.port(setting.port) if setting.port else None
-                return StaticMac(setting.static_mac.lower(), self.vlan(setting.vlan), port)
+                return StaticMac(as_mac(setting.static_mac), self.vlan(setting.vlan), port)
             case steps.SetAgeing():
                 return Ageing(setting.ageing)
             case steps.SetAcl():

@@ -1,8 +1,6 @@
 """Telling the formats apart, and reading either."""
 
-import re
 from pathlib import Path
-from typing import Any
 
 from testbed.documents import load
 from testbed.errors import InputError
@@ -21,7 +19,7 @@ def convert(path: Path) -> tuple[str, list[str]]:
 
 
 def _read(path: Path) -> Inventory:
-    data = _data(path)
+    data = load(Foreign, path).model_extra or {}
     if "devices" in data or "testbed" in data:
         return pyats.inventory(load(pyats.File, path), data, path.stem)
     if isinstance(data.get("topology"), dict) and "nodes" in data["topology"]:
@@ -30,12 +28,3 @@ def _read(path: Path) -> Inventory:
         f"{path}: neither a pyATS testbed, which has `devices`, "
         "nor a containerlab topology, which has `topology` with `nodes`"
     )
-
-
-def _data(path: Path) -> dict[str, Any]:
-    try:
-        return load(Foreign, path).model_extra or {}
-    except InputError as error:
-        # YAML quotes an unknown alias or tag, which may be a password that starts with * or !.
-        problem = re.sub(r"(alias|anchor|handle) '.*", r"\1; put the value in quotes", str(error))
-        raise InputError(problem) from None

@@ -1,13 +1,12 @@
 """Finding a command's output in a file, among what the terminal and the editor added."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from testbed.documents import read_bytes
 from testbed.errors import InputError
+from testbed.files import read_text
 
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\0\x07\x1a\ufeff]")
 _MORE = re.compile(r" ?(?:<-)?-- ?More ?--(?:->)? ?(?:\x08+ *\x08*|\r *\r|\r(?!\n))?")
@@ -49,7 +48,7 @@ def output_in(path: Path, is_wanted: Callable[[str], bool]) -> Output:
 def _outputs(path: Path) -> Iterator[Output]:
     lines: list[tuple[int, str]] = []
     typed, is_closed = None, False
-    text = _decoded(read_bytes(path))
+    text = read_text(path, verbatim=True)
     for number, line in _lines(path, text):
         if _NOISE.match(line):
             if lines and not lines[-1][1]:
@@ -93,12 +92,3 @@ def _rubbed_out(line: str) -> str:
         else:
             kept.append(character)
     return "".join(kept)
-
-
-def _decoded(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")

@@ -12,10 +12,9 @@ from testbed.mock import MockConsole, MockOptions, MockSwitch, VirtualClock
 from testbed.platforms.arista_eos import AristaEos
 from testbed.platforms.cisco_ios import CiscoIos
 from testbed.platforms.cisco_nxos import CiscoNxos
-from testbed.platforms.ios_family.cli import port_key
 from testbed.platforms.parsing import Unreadable
 from testbed.stp import SpanningTree, StpPort
-from testbed.vocabulary import Port
+from testbed.vocabulary import Port, port_key
 from tests.support import SHARED, private_switch
 
 PLATFORMS = {"ios": CiscoIos, "nxos": CiscoNxos, "eos": AristaEos}

@@ -105,7 +105,7 @@ def test_other_ways_to_write_the_same(load, variant):
         (
             "    host",
             "\thost",
-            "9: not YAML: found character '\\t' that cannot start any token; in",
+            "9: not YAML: indent with spaces",
         ),
         ("010", "[hunter2]", "11: switches.sw1.password: expected"),
         ("010", "hunter2: x", "11: not YAML"),
@@ -121,7 +121,7 @@ def test_a_mistake_is_named_with_its_line(load, tmp_path, old, new, message):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("", "the file is empty"), (b"\xff\x00\x01", "not UTF-8"), ("- a", "`key: value` pairs")],
+    [("", "it is empty"), (b"\xff\x00\x01", "not text in UTF-8"), ("- a", "`key: value` pairs")],
 )
 def test_what_is_no_lab_file(load, content, message):
     with pytest.raises(InputError, match=message):

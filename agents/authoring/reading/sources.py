@@ -11,8 +11,8 @@ from gherkin.errors import ParserError
 from markdown_it import MarkdownIt
 
 from generators.suite import note
-from testbed.documents import read_bytes
 from testbed.errors import InputError, abridged
+from testbed.files import read_text
 
 _DEMANDS = re.compile(r"\b(?:must|shall|should|cannot|never)\b", re.IGNORECASE)
 
@@ -24,21 +24,11 @@ def requirements_in(argument: str) -> list[str]:
     else:
         path = Path(argument)
         reader = {".md": _markdown, ".feature": _gherkin}.get(path.suffix.lower(), _lines)
-        found = list(reader(_text(path), path))
+        found = list(reader(read_text(path), path))
     requirements = dict.fromkeys(" ".join(one.split()) for one in found if one.strip())
     if not requirements:
         raise InputError(f"{argument.strip() or 'the text'}: there is no requirement in it")
     return list(requirements)
-
-
-def _text(path: Path) -> str:
-    content = read_bytes(path)
-    try:
-        return content.decode(
-            "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        )
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 or UTF-16 text") from None
 
 
 def _lines(text: str, _: Path) -> Iterator[str]:
@@ -69,6 +59,11 @@ def _gherkin(text: str, path: Path) -> Iterator[str]:
     except ParserError as error:
         cause = abridged(str(error).removeprefix("Parser errors:\n").splitlines()[0])
         raise InputError(f"{path}: not Gherkin: {cause}") from None
+    # Gherkin would pass over such a step, as part of its scenario's description.
+    heading, step = r"(?:Scenario|Background|Example)[\w ]*:.*", r"(?i:given|when|then)"
+    if lost := re.search(rf"{heading}\s+(?!Given |When |Then )({step})\b", text):
+        line = text.count("\n", 0, lost.end()) + 1
+        raise InputError(f"{path}:{line}: write {lost[1]!r} as {lost[1].title()!r}, then a space")
     for scenario in Compiler().compile({**document, "uri": str(path)}):
         given = [step["text"] for step in scenario["steps"] if step.get("type") != "Outcome"]
         then = [step["text"] for step in scenario["steps"] if step.get("type") == "Outcome"]

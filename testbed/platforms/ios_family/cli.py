@@ -8,7 +8,7 @@ from functools import cached_property
 from testbed.errors import BenchError
 from testbed.platforms.ios_family.dialect import Dialect, Send
 from testbed.platforms.parsing import Row, parse
-from testbed.vocabulary import Port
+from testbed.vocabulary import Port, port_key
 
 NO_TREE = re.compile(
     r"Spanning tree instance\(s\) .*does not exist|Spanning-tree has been disabled"
@@ -59,7 +59,11 @@ class Cli:
     @cached_property
     def _by_key(self) -> dict[str, Port]:
         # A lab file may use any abbreviation, so the switch says which port that is.
-        return {port_key(self._interface(port)["name"]): port for port in self.ports}
+        ports: dict[str, Port] = {}
+        for port in self.ports:
+            if (twin := ports.setdefault(port_key(self._interface(port)["name"]), port)) != port:
+                raise BenchError(f"the lab file lists one port twice: {twin} and {port}")
+        return ports
 
     def _interface(self, port: Port) -> Row:
         command = f"{self.dialect.show_running_interface} {port.name}"
@@ -72,8 +76,3 @@ def configuring(lines: Sequence[str]) -> list[str]:
 
 def dotted(mac: str) -> str:
     return bytes.fromhex(mac.replace(":", "")).hex(".", 2)
-
-
-def port_key(name: str) -> str:
-    """Gi1/0/1 and GigabitEthernet1/0/1 are one port, but Tw1/0/1 and Twe1/0/1 are two."""
-    return re.sub(r"^(twe|fif|fou|[a-z]{2})[a-z-]*", r"\1", name.lower())
