@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -90,6 +91,11 @@ class Device(Document):
         return {"name": data} if isinstance(data, str) else data
 
 
+@cache
+def _read_profile(path: Path) -> Profile:
+    return load(Profile, path)
+
+
 class SwitchSpec(_Login):
     platform: str
     protocol: Literal["ssh", "telnet"] = "ssh"
@@ -133,7 +139,7 @@ class SwitchSpec(_Login):
         return ports
 
     def profile(self) -> Profile:
-        built_in = load(Profile, platform_named(self.platform).profile).under(self._from_graph)
+        built_in = _read_profile(platform_named(self.platform).profile).under(self._from_graph)
         return built_in.overridden(self.traits, self.limits, self.deviations)
 
 

@@ -98,8 +98,9 @@ class YamlReader:
             raise self.error(place, "is .000 thousands? Write no separator, or put text in quotes")
         if node.tag.endswith(":null"):
             return None
+        is_plain = not getattr(node, "style", None)
         try:
-            return self._expand(node.value if node.style else node.value.strip("\xa0"))
+            return self._expand(node.value.strip("\xa0") if is_plain else node.value)
         except ValueError as error:
             raise self.error(place, str(error)) from None
 

@@ -44,8 +44,10 @@ def is_sheet(path: Path) -> bool:
 
 def read_cases(path: Path) -> list[Case]:
     with naming(path):
+        if not (content := read_bytes(path)).strip():
+            raise BadContent("it is empty")
         is_excel = path.suffix.lower().startswith(".xls")
-        sheets = _excel(read_bytes(path)) if is_excel else {"": _csv(read_text(path))}
+        sheets = _excel(content) if is_excel else {"": _csv(read_text(path))}
         headed = {name: rows for name, rows in sheets.items() if _header(rows) is not None}
         if not headed:
             raise BadContent("no column holds the cases' titles; name one Title, Summary or Name")

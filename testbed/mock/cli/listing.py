@@ -8,7 +8,6 @@ from testbed.mock.cli.layout import fold_vlans
 from testbed.mock.cli.session import Session
 from testbed.mock.port_names import long_name
 from testbed.mock.settings import (
-    ALL_VLANS,
     DEFAULT_PORT_PRIORITY,
     Interface,
     Settings,
@@ -63,7 +62,7 @@ def port_vlans(interface: Interface, width: int) -> Iterator[str]:
         yield f"switchport access vlan {interface.access_vlan}"
     if interface.native_vlan != DEFAULT_VLAN:
         yield f"switchport trunk native vlan {interface.native_vlan}"
-    if interface.allowed_vlans != ALL_VLANS:
+    if not interface.allows_all:
         first, *more = fold_vlans(interface.allowed_vlans, width)
         yield f"switchport trunk allowed vlan {first or 'none'}"
         yield from (f"switchport trunk allowed vlan add {some}" for some in more)
