@@ -11,9 +11,10 @@ import hil.scenario
 from generators import schema
 from generators.schema import BUILT_IN, DEVICE, KINDS, PROPOSED, Fact, Node, links
 from hil.scenario import Identifier
-from testbed.documents import FormatVersion, Mistake, Place, load
+from testbed.documents import FormatVersion, Mistake, load
 from testbed.errors import unknown
 from testbed.platforms.base import Name
+from testbed.yaml_reader import Place
 
 FILES = [
     Path(__file__).with_name("knowledge") / f"{name}.yaml"
@@ -58,8 +59,7 @@ def built_in() -> tuple[Node, ...]:
 def overlaid(nodes: Iterable[Node], paths: Iterable[Path]) -> list[Node]:
     known = {node.key: node for node in nodes}
     for path in paths:
-        take = partial(_take, known, BUILT_IN if path in FILES else path.name)
-        load(Knowledge, path, check=take, is_built_in=path in FILES)
+        load(Knowledge, path, check=partial(_take, known, BUILT_IN if path in FILES else path.name))
     return list(known.values())
 
 
