@@ -18,6 +18,11 @@ from testbed.vocabulary import VLAN_IDS, Port
 
 EMPTY = "[]"
 COLUMNS = ("vlan_mode", "tag", "trunks", "protected")
+LIST_PORTS = (
+    f"--columns=_uuid,name,{','.join(COLUMNS)},other_config,status,rstp_status",
+    "list",
+    "port",
+)
 PRIORITY_TAGS = "other_config:priority-tags"
 LABEL = "external_ids:hil"
 # An empty `trunks` means every VLAN, so a port in no VLAN trunks only the reserved id. Being
@@ -90,14 +95,22 @@ class OpenVSwitch(ShellPlatform):
         return {port.name: _settings_in(rows[port.name]) for port in self.ports}
 
     def observe(self, vlans: frozenset[int]) -> State:
-        rows = {row["name"]: row for row in self._list(*(port.name for port in self.ports))}
+        tools, names = self._tools, [port.name for port in self.ports]
+        # As one command, since starting the program takes longer than either list.
+        command = tools.vsctl("--", *tools.list_interfaces, "--", *LIST_PORTS, *names)
+        output = self.send(command)
+        interfaces, first_column, ports = output.partition("\n_uuid")
+        listed = parse("ovs_list_port", command, first_column + ports)
+        if sorted(row["name"] for row in listed) != sorted(names):
+            raise Unreadable(command, "it does not list each port once", output)
+        rows = {row["name"]: row for row in listed}
         modes = [_mode(port, rows[port.name]) for port in self.ports]
         waiting = {
             port: f"spanning tree has it {match[1].lower()}"
             for port in self.ports
             if (match := _held_by_spanning_tree(rows[port.name]))
         }
-        for port, row in self._tools.interfaces().items():
+        for port, row in tools.interfaces_in(command, interfaces).items():
             if row["link_state"] != "up":
                 waiting[port] = "its link is down"
         return State(Config().changed(*filter(None, modes)), waiting)
@@ -119,19 +132,11 @@ class OpenVSwitch(ShellPlatform):
                 words += ["--", "remove", "port", port, *key.split(":")]
         return [self._tools.vsctl(*words), self._tools.purge] if words else []
 
-    def _list(self, *ports: str) -> list[Row]:
-        columns = ",".join(["_uuid", "name", *COLUMNS, "other_config", "status", "rstp_status"])
-        command = self._tools.vsctl(f"--columns={columns}", "list", "port", *ports)
-        output = self.send(command)
-        rows = parse("ovs_list_port", command, output)
-        if ports and sorted(row["name"] for row in rows) != sorted(ports):
-            raise Unreadable(command, "it does not list each port once", output)
-        return rows
-
     def _bridge_ports(self) -> dict[str, Row]:
         bridge = self.options.bridge
         members = self.send(self._tools.vsctl("get", "bridge", bridge, "ports"))
-        rows = {row["name"]: row for row in self._list() if row["uuid"] in members}
+        listed = self._tools.read("ovs_list_port", self._tools.vsctl(*LIST_PORTS))
+        rows = {row["name"]: row for row in listed if row["uuid"] in members}
         for port in self.ports:
             if port.name not in rows:
                 raise BenchError(f"bridge {bridge}: {unknown('port', port.name, rows)}")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from testbed.platforms.parsing import Row, parse
+from testbed.platforms.parsing import Row, Unreadable, parse
 from testbed.platforms.shell import ShellPlatform
 from testbed.vocabulary import Port
 
@@ -33,13 +33,20 @@ class Tools:
     def read(self, template: str, command: str, *, may_be_empty: bool = False) -> list[Row]:
         return parse(template, command, self.shell.send(command), may_be_empty=may_be_empty)
 
+    @property
+    def list_interfaces(self) -> list[str]:
+        names = [port.name for port in self.shell.ports]
+        return ["--columns=name,ofport,admin_state,link_state", "list", "interface", *names]
+
     def interfaces(self) -> dict[Port, Row]:
-        ports = self.shell.ports
-        names = [port.name for port in ports]
-        columns = "--columns=name,ofport,admin_state,link_state"
-        command = self.vsctl(columns, "list", "interface", *names)
-        rows = {row["name"]: row for row in self.read("ovs_list_interface", command)}
-        return {port: rows[port.name] for port in ports}
+        command = self.vsctl(*self.list_interfaces)
+        return self.interfaces_in(command, self.shell.send(command))
+
+    def interfaces_in(self, command: str, output: str) -> dict[Port, Row]:
+        rows = {row["name"]: row for row in parse("ovs_list_interface", command, output)}
+        if rows.keys() != {port.name for port in self.shell.ports}:
+            raise Unreadable(command, "it does not list each interface", output)
+        return {port: rows[port.name] for port in self.shell.ports}
 
     @cached_property
     def numbers(self) -> dict[Port, int]:
