@@ -46,13 +46,22 @@ def run(
         list[Path] | None,
         typer.Argument(help="Scripts, scenario files or folders. Default: the stock suite."),
     ] = None,
-    lab: Lab = "mock",
+    lab: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A lab file or a built-in lab, or HOST:LAB for one on another host. Give it again "
+            "to share the cases among several benches. Default: mock."
+        ),
+    ] = None,
     out: Annotated[Path, typer.Option(help="Where the reports go.")] = Path("hil-out"),
     keyword: Annotated[str, typer.Option("-k", help="Only cases whose names match.")] = "",
     marker: Annotated[str, typer.Option("-m", help="Only cases whose markers match.")] = "",
     exit_first: Annotated[bool, typer.Option("-x", help="Stop at the first failure.")] = False,
     workers: Annotated[
-        str, typer.Option("-n", help="Workers, each with its own mock or emulated lab.")
+        str,
+        typer.Option(
+            "-n", help="Workers, each with a bench, or its own copy of a mock or emulated lab."
+        ),
     ] = "0",
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the commands and their undo; change nothing.")
@@ -74,7 +83,10 @@ def run(
     import hil.run
 
     options = ["-k", keyword, "-m", marker, f"--numprocesses={workers}", *["-x"] * exit_first]
-    status = hil.run.run(paths or [], lab, out, options, depth, graph, dry_run, fault or [], repeat)
+    labs = lab or ["mock"]
+    status = hil.run.run(
+        paths or [], labs, out, options, depth, graph, dry_run, fault or [], repeat
+    )
     raise typer.Exit(status)
 
 

@@ -32,16 +32,14 @@ class Identity(BaseModel, frozen=True):
     firmware: Text
 
 
-class RunStarted(BaseModel, frozen=True):
-    event: Literal["run started"] = "run started"
-    version: Literal[1] = 1
-    time: str
+class Setting(BaseModel, frozen=True):
+    """What a lab file and its graph say of a bench."""
+
     lab: Text
     platform: str
     profile: Profile
     graph: Text | None = None
     device: Device | None = None
-    notes: tuple[Text, ...]
     command: Text
     """The `hil run` that repeats it."""
     ports: tuple[Port, ...] = ()
@@ -49,7 +47,26 @@ class RunStarted(BaseModel, frozen=True):
     links: tuple[Cable, ...] = ()
 
 
-class Connected(BaseModel, frozen=True):
+class RunStarted(Setting, frozen=True):
+    """With several benches, it has all their names and platforms, and the rest of the first."""
+
+    event: Literal["run started"] = "run started"
+    version: Literal[1] = 1
+    time: str
+    notes: tuple[Text, ...]
+    benches: tuple[Setting, ...] = ()
+    """If there are several."""
+
+    def on(self, bench: str | None) -> Setting:
+        return next((one for one in self.benches if one.lab == bench), self)
+
+
+class OnBench(BaseModel, frozen=True):
+    bench: Text | None = None
+    """Its name, if the run has several."""
+
+
+class Connected(OnBench, frozen=True):
     event: Literal["connected"] = "connected"
     switches: dict[str, Identity]
     seed: Text
@@ -68,9 +85,17 @@ class Planned(BaseModel, frozen=True):
     cases: tuple[PlannedCase, ...]
 
 
-class CaseStarted(BaseModel, frozen=True):
+class CaseStarted(OnBench, frozen=True):
     event: Literal["case started"] = "case started"
     case: Text
+
+
+class HandedOn(OnBench, frozen=True):
+    """The bench turned out to lack something, so the case starts afresh on another."""
+
+    event: Literal["handed on"] = "handed on"
+    case: Text
+    reason: Text
 
 
 class Step(BaseModel, frozen=True):
@@ -152,7 +177,7 @@ class Evidence(BaseModel, frozen=True):
     """By the step's number, where the scene has spans."""
 
 
-class Verdict(BaseModel, frozen=True):
+class Verdict(OnBench, frozen=True):
     """A case may get several, as when a frame turns up late. The gravest stands."""
 
     event: Literal["verdict"] = "verdict"
@@ -163,6 +188,8 @@ class Verdict(BaseModel, frozen=True):
     seconds: float = 0
     run: int = 1
     """Which run of the case it judges, when cases are repeated."""
+    is_lacking: bool = False
+    """Whether it is a skip for something that another bench may have."""
 
 
 class Problem(BaseModel, frozen=True):
@@ -183,13 +210,18 @@ class RunFinished(BaseModel, frozen=True):
     event: Literal["run finished"] = "run finished"
 
 
-CaseEvent = CaseStarted | Step | Observed | Evidence | Verdict
+INTERRUPTED = Problem(subject="run", message="interrupted")
+CaseEvent = CaseStarted | HandedOn | Step | Observed | Evidence | Verdict
 Event = RunStarted | Planned | Connected | CaseEvent | Problem | Note | RunFinished
 _EVENTS: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
 
 
+def parse_event(line: str | bytes) -> Event:
+    return _EVENTS.validate_json(line)
+
+
 class EventLog:
-    """Each event is one unbuffered append, so workers can share the file and a kill loses none."""
+    """Each event is one unbuffered append, so a kill loses none."""
 
     def __init__(self, path: Path) -> None:
         self._writer = path.open("ab", buffering=0)
@@ -201,7 +233,7 @@ class EventLog:
 
     def read_new(self) -> Iterator[Event]:
         *lines, self._unfinished_line = (self._unfinished_line + self._reader.read()).split(b"\n")
-        return map(_EVENTS.validate_json, lines)
+        return map(parse_event, lines)
 
     def close(self) -> None:
         self._writer.close()
@@ -217,7 +249,7 @@ def read_events(path: Path) -> list[Event]:
     events = []
     for number, line in enumerate(lines, 1):
         try:
-            events.append(_EVENTS.validate_json(line))
+            events.append(parse_event(line))
         except ValidationError:
             raise InputError(f"{path}:{number}: not an event of version 1 of the log") from None
     if not any(isinstance(event, RunStarted) for event in events):

@@ -6,8 +6,11 @@ from testbed.lab import Lab, load_lab
 
 
 def informed_lab(name: str, graph: str | None = None) -> Lab:
+    return informed(load_lab(name), graph)
+
+
+def informed(lab: Lab, graph: str | None) -> Lab:
     """`graph` takes the place of the lab file's."""
-    lab = load_lab(name)
     lab = lab.model_copy(update={"graph": graph or lab.graph})
     if lab.graph or any(spec.device for spec in lab.switches.values()):
         lab = lab.informed(entry_points(group="hil.knowledge")["profiles"].load()(lab))

@@ -15,10 +15,12 @@ from hil.events import (
     Event,
     Evidence,
     EvidencePath,
+    HandedOn,
     Identity,
     Measure,
     Note,
     Observed,
+    OnBench,
     Planned,
     PlannedCase,
     Problem,
@@ -53,6 +55,8 @@ class Exit(IntEnum):
 
 class CaseResult(PlannedCase, frozen=True):
     status: Status
+    bench: Text | None = None
+    """Where the verdict was reached, if the run had several benches."""
     message: Text = ""
     observed: Text | None = None
     again: Text | None = None
@@ -113,6 +117,7 @@ class Results:
     """Each problem of the run is among them as an error, so that no report can miss it."""
     bad_input: bool
     switches: Mapping[str, Identity] = field(default_factory=dict)
+    """With several benches, by the bench's name and the switch's."""
     seeds: Sequence[str] = ()
     """One for each worker, unless they are alike."""
 
@@ -121,6 +126,13 @@ class Results:
         """The models and firmware that were tested."""
         named = (f"{one.model}, {one.firmware}" for one in self.switches.values())
         return "; ".join(dict.fromkeys(named)) or self.run.platform
+
+    def switches_of(self, bench: str | None) -> dict[str, Identity]:
+        return {
+            name: one
+            for name, one in self.switches.items()
+            if name.rpartition(" ")[0] == (bench or "")
+        }
 
     @property
     def counts(self) -> dict[Status, int]:
@@ -150,6 +162,8 @@ def fold(events: Sequence[Event]) -> Results:
     for event in events:
         if isinstance(event, CaseEvent):
             by_case[event.case].append(event)
+        if isinstance(event, HandedOn):
+            by_case[event.case] = [e for e in by_case[event.case] if isinstance(e, Verdict)]
     cases = [_judge(run, case, by_case[case.id]) for case in planned.values()]
     problems = list(dict.fromkeys(event for event in events if isinstance(event, Problem)))
     if not problems and (reason := _why_not_green(cases, RunFinished() in events)):
@@ -157,7 +171,11 @@ def fold(events: Sequence[Event]) -> Results:
     # Unrestored configuration is graver than any typo.
     bad_input = bool(problems) and all(problem.bad_input for problem in problems)
     benches = [event for event in events if isinstance(event, Connected)]
-    switches = {name: one for bench in benches for name, one in bench.switches.items()}
+    switches = {
+        f"{each.bench} {name}" if each.bench else name: one
+        for each in sorted(benches, key=lambda each: each.bench or "")
+        for name, one in each.switches.items()
+    }
     seeds = sorted({bench.seed for bench in benches})
     return Results(run, [*cases, *_as_cases(problems)], bad_input, switches, seeds)
 
@@ -167,26 +185,29 @@ def _judge(run: RunStarted, case: PlannedCase, events: Sequence[Event]) -> CaseR
     if not verdicts:
         status: Status = "error" if events else "skipped"
         message = "the run ended in the middle of this case" if events else NOT_RUN
-        verdicts = [Verdict(case=case.id, status=status, message=message)]
+        bench = next((event.bench for event in events if isinstance(event, OnBench)), None)
+        verdicts = [Verdict(case=case.id, status=status, message=message, bench=bench)]
     verdicts.sort(key=lambda verdict: -GRAVITY.index(verdict.status))
     gravest = verdicts[0]
+    setting = run.on(gravest.bench)
     bad = [verdict.message for verdict in verdicts if verdict.status in ("failed", "error")]
     runs = _runs(verdicts)
     message = "\nalso: ".join(dict.fromkeys(bad)) or gravest.message
     if rate := _flakiness(runs):
         message = f"flaky, {rate}: {message}"
     if gravest.status == "failed":
-        message += "".join(f"\n  manual: {one}" for one in run.profile.citations(case.covers))
+        message += "".join(f"\n  manual: {one}" for one in setting.profile.citations(case.covers))
     function = case.id.partition("[")[0].rpartition("::")[2]
     observed = [event for event in events if isinstance(event, Observed)]
     evidence = {e.run: e for e in events if isinstance(e, Evidence)}.get(gravest.run)
     return CaseResult(
         **dict(case),
         status=gravest.status,
+        bench=gravest.bench,
         message=message,
         runs=runs,
         observed=gravest.observed,
-        again=f"{run.command} -k {shlex.quote(function)}" if bad else None,
+        again=f"{setting.command} -k {shlex.quote(function)}" if bad else None,
         steps=[event.text for event in events if isinstance(event, Step)],
         transitions=[one for event in observed for one in event.transitions],
         measures={name: one for event in observed for name, one in event.measures.items()},

@@ -4,21 +4,23 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, redirect_stdout
+from dataclasses import replace
+from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
 
 import pytest
 
 from hil.depth import Depth
-from hil.faulty import with_faults
-from hil.knowledge import informed_lab
 from hil.plugin.dry_run import rehearsal
 from hil.plugin.forecast import Forecast
 from hil.plugin.reporter import run_command
 from hil.plugin.selection import selecting
 from hil.plugin.start import Informed
+from hil.pool.members import Member, load_pool, names
+from hil.pool.remote import split_host
 from hil.reports.folders import MANIFEST
 from hil.reports.terminal import LiveProgress, console, summary
 from hil.results import Exit, Results
@@ -34,7 +36,7 @@ SUITE = "suite"
 
 
 class _Frontend(LiveProgress):
-    def __init__(self, command: str, folder: Path) -> None:
+    def __init__(self, command: Callable[[Sequence[str]], str], folder: Path) -> None:
         super().__init__(console())
         self.command = command
         self._folder = folder
@@ -48,7 +50,7 @@ class _Frontend(LiveProgress):
 
 def run(
     paths: Sequence[Path],
-    lab_name: str,
+    labs: Sequence[str],
     out: Path,
     pytest_options: Sequence[str],
     depth: Depth = "standard",
@@ -57,24 +59,33 @@ def run(
     faults: Sequence[str] = (),
     repeat: int = 1,
 ) -> Exit:
-    lab = with_faults(informed_lab(lab_name, graph), faults)
-    arguments, scenarios = gather(paths, lab, out, depth)
+    if dry and (len(labs) > 1 or split_host(labs[0])[0]):
+        raise InputError("--dry-run takes one lab, on this host")
+    pool, stock = load_pool(labs, graph, faults), None
+    if not paths:
+        pool, stock = _one_stock_suite(pool, depth)
+    lab = pool[0].lab
+    arguments, scenarios = gather(paths, lab, out, depth, stock)
     arguments += pytest_options
     if dry:
         with rehearsal(lab, sys.stdout) as plugin, redirect_stdout(io.StringIO()):
             status = pytest.main([*arguments, "-p", "no:hil", "--numprocesses=0"], plugins=[plugin])
         return Exit.BAD_INPUT if status == pytest.ExitCode.USAGE_ERROR else plugin.exit_status
-    frontend = _Frontend(run_command(paths, lab_name, depth, graph, faults, repeat), out)
+    command = partial(run_command, paths, depth=depth, graph=graph, faults=faults, repeat=repeat)
+    frontend = _Frontend(command, out)
     arguments += [f"--hil-repeat={repeat}", *(f"--hil-fault={name}" for name in faults)]
-    plugins = [frontend, Informed(lab), Forecast(scenarios, lab, frontend.console, repeat)]
+    forecast = Forecast(
+        scenarios, lab.model_copy(update={"name": names(pool)}), frontend.console, repeat
+    )
+    plugins = [frontend, Informed(pool), forecast]
     with closing(frontend), redirect_stdout(io.StringIO()):  # Hides pytest's own account.
-        pytest.main([*arguments, f"--lab={lab_name}", f"--hil-out={out}"], plugins=plugins)
+        pytest.main([*arguments, f"--lab={labs[0]}", f"--hil-out={out}"], plugins=plugins)
     # Without results pytest never started, and has said why on stderr.
     return frontend.results.exit_status if frontend.results else Exit.BAD_INPUT
 
 
 def gather(
-    paths: Sequence[Path], lab: Lab, out: Path, depth: Depth
+    paths: Sequence[Path], lab: Lab, out: Path, depth: Depth, stock: list[Scenario] | None = None
 ) -> tuple[list[str], list[Scenario]]:
     """Return pytest's arguments for a suite, and the scenarios whose scripts had to be written."""
     if paths and depth != "standard":
@@ -82,7 +93,7 @@ def gather(
     suite = out / SUITE
     files = list(dict.fromkeys(file for path in paths for file in _files(path, suite)))
     scripts = [file for file in files if file.suffix == ".py"]
-    scenarios = _without_scripts(files) if paths else _stock_suite(lab, depth)
+    scenarios = _without_scripts(files) if paths else stock or _stock_suite(lab, depth)
     scripts += [save_scenario(scenario, suite) for scenario in scenarios]
     isolated = f"--config-file={os.devnull}", "-p", "no:cacheprovider", "--capture=sys"
     return [*_collecting(scripts, paths), *isolated], scenarios
@@ -99,6 +110,28 @@ def _collecting(scripts: Sequence[Path], paths: Sequence[Path]) -> list[str]:
 
 def _stock_suite(lab: Lab, depth: Depth) -> list[Scenario]:
     return [case for suite in entry_points(group="hil.suites") for case in suite.load()(lab, depth)]
+
+
+def _one_stock_suite(pool: Sequence[Member], depth: Depth) -> tuple[list[Member], list[Scenario]]:
+    """Join the benches' suites, and tell each bench which of the cases are not its own."""
+    suites = {_basis(member.lab): member for member in pool}
+    cases: dict[str, Scenario] = {}
+    own: dict[object, set[str]] = {}
+    for basis, member in suites.items():
+        suite = _stock_suite(member.lab, depth)
+        own[basis] = {f"test_{case.id}" for case in suite}
+        for case in suite:
+            if cases.setdefault(case.id, case) != case:
+                raise InputError(f"{member.given}: its graph has another {case.id}; run it apart")
+    every = frozenset().union(*own.values())
+    return [replace(one, foreign=every - own[_basis(one.lab)]) for one in pool], [*cases.values()]
+
+
+def _basis(lab: Lab) -> object:
+    """All that a lab's stock suite depends on."""
+    switch = lab.under_test[1]
+    traits = frozenset((name, one.value) for name, one in switch.profile().traits.items())
+    return lab.graph, switch.device, traits
 
 
 def _without_scripts(files: Sequence[Path]) -> list[Scenario]:

@@ -19,7 +19,11 @@ MARKERS = [
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("hil", "tests of Ethernet switches")
-    group.addoption("--lab", help="a lab file, or a built-in lab such as mock or ovs")
+    group.addoption(
+        "--lab",
+        action="append",
+        help="a lab file, or a built-in lab such as mock; one for each bench",
+    )
     group.addoption("--hil-out", default="hil-out", metavar="DIR", help="where the reports go")
     group.addoption("--hil-graph", metavar="FILE-OR-BOLT-URL", help="in place of the lab's graph")
     group.addoption(

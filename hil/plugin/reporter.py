@@ -9,19 +9,20 @@ from typing import Protocol, runtime_checkable
 import pytest
 
 from hil.depth import Depth
-from hil.events import Event, EventLog, Problem, RunFinished, RunStarted, Verdict
+from hil.events import Event, EventLog, Problem, RunFinished, RunStarted, Setting
+from hil.pool.members import Member, distinct, names
 from hil.reports.files import write_reports
 from hil.reports.terminal import summary
 from hil.results import Results, fold
 from testbed.errors import InputError
-from testbed.lab import Lab
 
 
 @runtime_checkable
 class Frontend(Protocol):
     """Whoever shows the run: `hil run`, or pytest itself."""
 
-    command: str
+    def command(self, labs: Sequence[str]) -> str:
+        """Return the `hil run` that repeats the run on these labs."""
 
     def show(self, event: Event) -> None: ...
 
@@ -30,14 +31,14 @@ class Frontend(Protocol):
 
 def run_command(
     paths: Sequence[object],
-    lab: str | None,
+    lab: str | Sequence[str] | None,
     depth: Depth = "standard",
     graph: str | None = None,
     faults: Sequence[str] = (),
     repeat: int = 1,
 ) -> str:
     options = [
-        ("lab", lab),
+        *(("lab", one) for one in ([lab] if isinstance(lab, str) else lab or ())),
         ("depth", None if depth == "standard" else depth),
         ("graph", graph),
         *(("fault", name) for name in faults),
@@ -58,13 +59,15 @@ class PytestFrontend:
     """pytest shows its own progress. Verdicts can change after it has, so ours come last."""
 
     def __init__(self, config: pytest.Config, folder: Path) -> None:
-        paths = dict.fromkeys(argument.partition("::")[0] for argument in config.args)
-        given = config.option
-        self.command = run_command(
-            list(paths), given.lab, "standard", given.hil_graph, given.hil_fault, given.hil_repeat
-        )
         self._config = config
         self._folder = folder
+
+    def command(self, labs: Sequence[str]) -> str:
+        paths = dict.fromkeys(argument.partition("::")[0] for argument in self._config.args)
+        given = self._config.option
+        return run_command(
+            list(paths), labs, "standard", given.hil_graph, given.hil_fault, given.hil_repeat
+        )
 
     def show(self, event: Event) -> None:
         pass
@@ -79,7 +82,7 @@ class PytestFrontend:
 class Reporter:
     def __init__(
         self,
-        lab: Lab,
+        pool: Sequence[Member],
         log: EventLog,
         folder: Path,
         frontend: Frontend,
@@ -87,7 +90,7 @@ class Reporter:
         notes: Sequence[str],
     ) -> None:
         """`junit` is the place for a second junit.xml."""
-        self._lab = lab
+        self._pool = pool
         self._log = log
         self._folder = folder
         self._frontend = frontend
@@ -97,19 +100,23 @@ class Reporter:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
-        _, switch = self._lab.under_test
+        members = distinct(self._pool)
+        benches = list(map(self._setting, members))
+        platforms = dict.fromkeys(bench.platform for bench in benches)
+        notes = [*(note for member in members for note in member.lab.unused), *self._notes]
+        if len(platforms) > 1:
+            notes.append("the benches differ in platform, and each case ran on only one of them")
+        whole = {
+            "lab": names(members),
+            "platform": ", ".join(platforms),
+            "command": self._frontend.command([member.given for member in self._pool]),
+        }
         self._log.write(
             RunStarted(
+                **dict(benches[0]) | whole,
                 time=datetime.now(UTC).isoformat(timespec="seconds"),
-                lab=self._lab.name,
-                platform=switch.platform,
-                profile=switch.profile(),
-                graph=self._lab.graph,
-                device=switch.device,
-                notes=[*self._lab.unused, *self._notes],
-                command=self._frontend.command,
-                ports=[port for name in self._lab.in_use for port in self._lab.tester_ports(name)],
-                links=self._lab.cables,
+                notes=notes,
+                benches=benches if len(benches) > 1 else (),
             )
         )
         self._follow()
@@ -119,11 +126,7 @@ class Reporter:
             message = why_not_loaded(report)
             self._log.write(Problem(subject=report.nodeid, message=message, bad_input=True))
 
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.when not in ("setup", "call", "teardown"):  # xdist lost the worker.
-            self._log.write(
-                Verdict(case=report.nodeid, status="error", message=report.longreprtext)
-            )
+    def pytest_runtest_logreport(self) -> None:
         self._follow()
 
     def pytest_internalerror(self, excrepr: object) -> None:
@@ -146,6 +149,19 @@ class Reporter:
                 results = fold([*self._events, Problem(subject="report", message=str(error))])
             session.exitstatus = results.exit_status
             self._frontend.conclude(results)
+
+    def _setting(self, member: Member) -> Setting:
+        lab, (_, switch) = member.lab, member.lab.under_test
+        return Setting(
+            lab=lab.name,
+            platform=switch.platform,
+            profile=switch.profile(),
+            graph=lab.graph,
+            device=switch.device,
+            command=self._frontend.command([member.given]),
+            ports=[port for name in lab.in_use for port in lab.tester_ports(name)],
+            links=lab.cables,
+        )
 
     def _follow(self) -> None:
         for event in self._log.read_new():

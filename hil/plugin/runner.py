@@ -13,6 +13,7 @@ from hil.bench.case import Case
 from hil.bench.needs import require
 from hil.bench.rig import Rig
 from hil.events import (
+    INTERRUPTED,
     CaseStarted,
     Event,
     Note,
@@ -31,6 +32,7 @@ from testbed.hardware import Hardware
 from testbed.lab import Lab
 from testbed.safety.signals import interruptible, uninterruptible
 
+BROKEN_BENCH = "the bench does not work"
 VERDICTS = pytest.StashKey[list[Verdict]]()
 
 
@@ -83,7 +85,7 @@ class Runner:
         try:
             rig = self._proved_rig()
         except (BenchError, InputError) as error:
-            request.session.shouldfail = "the bench does not work"
+            request.session.shouldfail = BROKEN_BENCH
             if isinstance(error, InputError):
                 self._log(Problem(subject="lab", message=str(error), bad_input=True))
             elif isinstance(error, Unrestored):
@@ -123,7 +125,7 @@ class Runner:
         self._interrupted = True
         self._open.enter_context(uninterruptible())
         if excinfo.type is KeyboardInterrupt:  # pytest stops itself with a subclass.
-            self._log(Problem(subject="run", message="interrupted"))
+            self._log(INTERRUPTED)
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self) -> Generator[None]:

@@ -1,7 +1,7 @@
 """Sets a pytest process up for a lab."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,66 +9,76 @@ from typing import Any
 import pytest
 
 from hil.events import Event, EventLog
-from hil.faulty import with_faults
-from hil.knowledge import informed_lab
 from hil.plugin.recorder import Recorder
 from hil.plugin.repeater import Repeater
 from hil.plugin.reporter import Frontend, PytestFrontend, Reporter
 from hil.plugin.runner import Runner
+from hil.pool.members import Member, load_pool, seats
+from hil.pool.remote import split_host
 from hil.redaction import Secrets
 from hil.reports.files import EVENTS, clear_reports
 from hil.reports.folders import EVIDENCE, MANIFEST
 from hil.results import Exit
 from hil.scenario_files import writing_to
 from testbed.errors import InputError
-from testbed.lab import Lab, load_lab
-from testbed.profile import Profile
+from testbed.lab import Lab
 
 
 @dataclass(eq=False)
 class Informed:
-    """A plugin that hands a lab on, so that the graph is asked for the profile just once."""
+    """A plugin that hands the benches on, so that hosts and graphs are asked just once."""
 
-    lab: Lab
-
-    @pytest.hookimpl(optionalhook=True)
-    def pytest_configure_node(self, node: Any) -> None:
-        facts = {name: profile.model_dump_json() for name, profile in self.lab.facts.items()}
-        node.workerinput["hil_facts"] = facts
+    pool: Sequence[Member]
 
 
 def start(config: pytest.Config) -> None:
-    """Under xdist, the controller reports and each worker runs cases on a lab of its own."""
-    is_worker = hasattr(config, "workerinput")
+    """Under xdist, the controller reports and each worker runs cases on a bench of its own."""
     folder = config.invocation_params.dir / config.option.hil_out
+    if hasattr(config, "workerinput"):
+        _start_worker(config, config.workerinput["hil"], folder)
+        return
     try:
-        lab = with_faults(_lab(config), config.option.hil_fault)
+        pool = _pool(config)
+        workers = _seats(config, pool)
         if config.option.hil_repeat < 1:
             raise InputError("--hil-repeat is at least 1")
-        if len(getattr(config.option, "tx", [])) > 1 and not lab.is_virtual:
-            raise InputError(f"-n would share the one switch of {lab.name} between workers")
         _require_outside(config.args, folder / EVIDENCE)
         with writing_to(folder):
-            junit = None if is_worker else _take_over_junitxml(config)
-            notes = [] if is_worker else clear_reports(folder)
+            junit = _take_over_junitxml(config)
+            notes = clear_reports(folder)
             log = EventLog(folder / EVENTS)
     except InputError as error:
         pytest.exit(str(error), returncode=Exit.BAD_INPUT)
     config.add_cleanup(log.close)
-    secrets = Secrets(lab)
+    secrets = Secrets(pool[0].lab)
+    # A controller's runner is given no case, and only sees to signals.
+    _add_runner(config, pool[0].lab, folder, lambda e: log.write(secrets.out_of_event(e)), secrets)
+    given = [p for p in config.invocation_params.plugins or () if isinstance(p, Frontend)]
+    frontend = given[0] if given else PytestFrontend(config, Path(config.option.hil_out))
+    reporter = Reporter(pool, log, folder, frontend, junit, notes)
+    config.pluginmanager.register(reporter, "hil-reporter")
+    if workers:
+        from hil.pool.controller import Controller
 
-    def write(event: Event) -> None:
-        log.write(secrets.out_of_event(event))
+        config.option.dist = "no"  # So that xdist adds no session of its own.
+        config.pluginmanager.register(Controller(config, workers, log.write, folder), "dsession")
 
-    config.pluginmanager.register(
-        Runner(lab, write, Recorder(lab, folder, write, secrets)), "hil-runner"
-    )
+
+def _start_worker(config: pytest.Config, orders: dict[str, Any], folder: Path) -> None:
+    from hil.pool.worker import Worker
+
+    worker = Worker(config, orders, folder)
+    folder.mkdir(exist_ok=True)
+    _add_runner(config, worker.lab, folder, worker.log, worker.secrets)
+    config.pluginmanager.register(worker, "hil-worker")
+
+
+def _add_runner(
+    config: pytest.Config, lab: Lab, folder: Path, log: Callable[[Event], None], secrets: Secrets
+) -> None:
+    runner = Runner(lab, log, Recorder(lab, folder, log, secrets))
+    config.pluginmanager.register(runner, "hil-runner")
     config.pluginmanager.register(Repeater(config.option.hil_repeat), "hil-repeater")
-    if not is_worker:
-        given = [p for p in config.invocation_params.plugins or () if isinstance(p, Frontend)]
-        frontend = given[0] if given else PytestFrontend(config, Path(config.option.hil_out))
-        reporter = Reporter(lab, log, folder, frontend, junit, notes)
-        config.pluginmanager.register(reporter, "hil-reporter")
 
 
 def _require_outside(arguments: Sequence[str], evidence: Path) -> None:
@@ -91,14 +101,25 @@ def _take_over_junitxml(config: pytest.Config) -> Path | None:
     return path
 
 
-def _lab(config: pytest.Config) -> Lab:
-    if hasattr(config, "workerinput"):
-        given = config.workerinput["hil_facts"].items()
-        facts = {name: Profile.model_validate_json(text) for name, text in given}
-        return load_lab(config.option.lab).informed(facts)
+def _pool(config: pytest.Config) -> Sequence[Member]:
     for plugin in config.invocation_params.plugins or ():
         if isinstance(plugin, Informed):
-            return plugin.lab
-    lab = informed_lab(config.option.lab, config.option.hil_graph)
-    config.pluginmanager.register(Informed(lab))
-    return lab
+            return plugin.pool
+    # Labs on the command line take the place of any in `addopts`, and do not join them.
+    typed = sum(str(word).partition("=")[0] == "--lab" for word in config.invocation_params.args)
+    labs = config.option.lab[-typed:]
+    for lab in labs:
+        if split_host(lab)[0]:
+            raise InputError(f"{lab}: only `hil run` sends scripts to another host")
+    return load_pool(labs, config.option.hil_graph, config.option.hil_fault)
+
+
+def _seats(config: pytest.Config, pool: Sequence[Member]) -> list[Member]:
+    specs, mode = getattr(config.option, "tx", []), getattr(config.option, "dist", "no")
+    if specs and (set(specs) != {"popen"} or mode not in ("load", "worksteal")):
+        raise InputError("with --lab, hil places the cases itself: leave out --dist and --tx")
+    asked = getattr(config.known_args_namespace, "numprocesses", None)
+    workers = seats(pool, len(specs), is_auto=asked in ("auto", "logical"))
+    if workers and not hasattr(config.option, "tx"):
+        raise InputError("several benches need pytest-xdist, which is turned off")
+    return workers

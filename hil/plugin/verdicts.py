@@ -47,7 +47,12 @@ def verdict_of(
     else:
         status, message = "passed", ""
     return Verdict(
-        case=item.nodeid, status=status, message=message, observed=observed, seconds=call.duration
+        case=item.nodeid,
+        status=status,
+        message=message,
+        observed=observed,
+        seconds=call.duration,
+        is_lacking=isinstance(error, Lacking),
     )
 
 

@@ -48,23 +48,26 @@ def _document(results: Results, folder: Path, longest: int) -> str:
 
 
 def _properties(results: Results) -> Iterator[tuple[str, str]]:
-    run, profile, switches = results.run, results.run.profile, results.switches.values()
+    run, switches = results.run, results.switches.values()
     yield from [("lab", run.lab), ("platform", run.platform), ("command", run.command)]
     yield "model", "; ".join(dict.fromkeys(one.model for one in switches)) or "unknown"
     yield "firmware", "; ".join(dict.fromkeys(one.firmware for one in switches)) or "unknown"
     yield "seed", " ".join(results.seeds)
     yield "graph", run.graph or "built-in"
     yield "facts", " ".join(sorted({fact for case in results.cases for fact in case.covers}))
-    for name, trait in profile.traits.items():
-        yield f"trait.{name}", printable(f"{str(trait.value).lower()} ({trait.source})")
-    for name, limit in profile.limits.items():
-        source = profile.limit_sources.get(name, "the platform's profile")
-        yield f"limit.{name}", printable(f"{limit} ({source})")
+    for bench in run.benches or [run]:
+        prefix, profile = f"{bench.lab}." * bool(run.benches), bench.profile
+        for name, trait in profile.traits.items():
+            yield f"{prefix}trait.{name}", printable(f"{str(trait.value).lower()} ({trait.source})")
+        for name, limit in profile.limits.items():
+            source = profile.limit_sources.get(name, "the platform's profile")
+            yield f"{prefix}limit.{name}", printable(f"{limit} ({source})")
 
 
 def _case(result: CaseResult, folder: Path, longest: int) -> TestCase:
     covers = f"covers: {', '.join(result.covers)}" if result.covers else ""
-    story = _cut("\n".join(filter(None, [result.claim, covers, *result.steps])), longest)
+    bench = f"bench: {result.bench}" if result.bench else ""
+    story = _cut("\n".join(filter(None, [bench, result.claim, covers, *result.steps])), longest)
     # A switch's text must not pass for a request to attach a file.
     output = [story.replace("[[ATTACHMENT|", "[[ ATTACHMENT|"), *_attachments(result, folder)]
     case = TestCase(

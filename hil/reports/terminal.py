@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -58,6 +58,7 @@ class LiveProgress:
             status = f"{event.status:<10}", COLOURS[event.status]
             name = event.case.partition("::")[2] + f" (run {event.run})" * (event.run > 1)
             is_amended = (event.case, event.run) in self._judged
+            name += f" on {event.bench}" if event.bench else ""
             self.console.print(Text.assemble(status, name, " (amended)" * is_amended))
             self._judged.add((event.case, event.run))
             self._bar.advance(self._task, event.run == 1 and not is_amended)
@@ -78,11 +79,15 @@ def summary(results: Results, folder: Path) -> Iterator[Text]:
     for case in results.cases:
         if case.flakiness:
             yield Text.assemble(("FLAKY", "bold red"), f" {case.name}: {case.flakiness}")
-    counts = [
-        Text(counted(n, status), COLOURS[status]) for status, n in results.counts.items() if n
-    ]
-    yield Text.assemble(Text(", ").join(counts), f" on {results.run.lab}")
+    for bench in results.run.benches:
+        own = Counter(case.status for case in results.cases if case.bench == bench.lab)
+        yield Text.assemble(f"{bench.lab}: ", _tally({s: own[s] for s in COLOURS}) or "no case")
+    yield Text.assemble(_tally(results.counts), f" on {results.run.lab}")
     yield Text(f"report: {folder / HTML}, and {folder / JUNIT} for CI")
+
+
+def _tally(counts: Mapping[Status, int]) -> Text:
+    return Text(", ").join(Text(counted(n, one), COLOURS[one]) for one, n in counts.items() if n)
 
 
 def _details(cases: Sequence[CaseResult], folder: Path) -> Iterator[Text]:
@@ -90,7 +95,8 @@ def _details(cases: Sequence[CaseResult], folder: Path) -> Iterator[Text]:
     shown = [case for n, case in enumerate(cases) if n < MOST_DETAILS or case.is_of_the_run]
     for case in shown:
         heading = case.status.upper(), f"bold {COLOURS[case.status]}"
-        yield Text.assemble(heading, f" {case.name}: {case.details}")
+        place = f" on {case.bench}" if case.bench else ""
+        yield Text.assemble(heading, f" {case.name}{place}: {case.details}")
         if case.folder and case.is_red:
             yield Text(f"  evidence: {folder / case.folder}")
     if more := len(cases) - len(shown):

@@ -15,10 +15,13 @@ CONTENTS = {
 
 
 def cover_note(results: Results, case: CaseResult, evidence: Evidence) -> str:
-    run = results.run
-    switches = [f"{name}: {one.model}, {one.firmware}" for name, one in results.switches.items()]
+    run, identities = results.run.on(case.bench), results.switches_of(case.bench)
+    switches = [f"{name}: {one.model}, {one.firmware}" for name, one in identities.items()]
     sections = {
-        "Verdict": [f"{case.status}: {MEANINGS[case.status]}", f"lab {run.lab}, {run.time}"],
+        "Verdict": [
+            f"{case.status}: {MEANINGS[case.status]}",
+            f"lab {run.lab}, {results.run.time}",
+        ],
         "Switches": switches or [run.platform],
         "What should hold": [case.claim] * bool(case.claim),
         "What happened": [case.message],

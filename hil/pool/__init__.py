@@ -1,0 +1,1 @@
+"""A run on many benches: a pytest-xdist worker for each, and one log."""

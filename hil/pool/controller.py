@@ -1,0 +1,245 @@
+"""xdist's session, for workers that each hold a bench: it starts, hears and replaces them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from queue import Empty
+from typing import Any
+
+import pytest
+from execnet import Channel, Gateway, RemoteError, XSpec
+from execnet.gateway_bootstrap import HostNotFound
+from xdist.dsession import DSession
+from xdist.workermanage import NodeManager
+
+from hil.events import Event, Planned, Problem, Verdict, parse_event
+from hil.plugin.runner import BROKEN_BENCH
+from hil.pool.members import Member, distinct
+from hil.pool.relay import Relay
+from hil.pool.remote import gateway_spec, ship, split_host, why_not_started
+from hil.pool.scheduler import Node, Scheduler
+from testbed.safety.signals import uninterruptible
+
+
+@dataclass
+class _Post:
+    """One worker at its bench."""
+
+    seat: int
+    bench: Member
+    relay: Relay
+    restores_first: bool
+    shipped: str | None = None
+    channel: Channel | None = None
+
+
+class Controller(DSession):  # type: ignore[misc]
+    """Methods named `worker_*` are xdist's handlers of what workers send."""
+
+    def __init__(
+        self,
+        config: pytest.Config,
+        seats: Sequence[Member],
+        log: Callable[[Event], None],
+        out: Path,
+    ) -> None:
+        super().__init__(config)
+        self._seats = seats
+        self._benches = distinct(seats)
+        self._log = log
+        self._out = out
+        self._scheduler = Scheduler(seats, self._abandon)
+        self._posts: dict[Node, _Post] = {}
+        self._starting: _Post
+        self._plans: set[Planned] = set()
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        self._session, self.config.option.dist = session, "load"
+        self.nodemanager = NodeManager(self.config, [gateway_spec(s.host) for s in self._seats])
+        self.nodemanager.roots = []  # Or xdist would copy our pytest over the host's own.
+        self.config.hook.pytest_xdist_setupnodes(config=self.config, specs=self.nodemanager.specs)
+
+    def pytest_runtestloop(self) -> bool:
+        """Workers start here, since pytest would not finish a session that failed to start."""
+        for seat, spec in enumerate(self.nodemanager.specs):
+            self._start(seat, spec=spec)
+        self.shuttingdown = not self._posts
+        return bool(super().pytest_runtestloop())
+
+    def pytest_xdist_make_scheduler(self, config: pytest.Config, log: object) -> Scheduler:
+        return self._scheduler
+
+    def pytest_xdist_newgateway(self, gateway: Gateway) -> None:
+        if self._starting.bench.host:
+            name = f"hil-{self.nodemanager.testrunuid}-{self._starting.seat}"
+            self._starting.shipped = ship(gateway, name, self._arguments, self.config.option)
+
+    def pytest_configure_node(self, node: Node) -> None:
+        post = self._starting
+        post.channel = node.gateway.newchannel()
+        post.channel.setcallback(lambda sent: self.queue.put(("said", {"post": post, **sent})))
+        node.workerinput["hil"] = {
+            "lab": split_host(post.bench.given)[1],
+            "facts": {name: one.model_dump_json() for name, one in post.bench.lab.facts.items()},
+            "channel": post.channel,
+            "shipped": post.shipped,
+            "restores_first": post.restores_first,
+        }
+
+    def pytest_sessionfinish(self) -> None:
+        """After Ctrl-C, wait for every restore. xdist would kill the workers after 10 s."""
+        for node, post in self._posts.items():
+            with suppress(OSError):
+                assert post.channel
+                post.channel.send("stop")
+            node.shutdown()
+        while self._posts:
+            try:
+                name, arguments = self.queue.get(timeout=1)
+            except Empty:  # Ctrl-C may have come just as the news of a worker's end did.
+                self._posts = {
+                    n: post for n, post in self._posts.items() if not n.channel.isclosed()
+                }
+                continue
+            if name == "said":
+                self.worker_said(**arguments)
+            elif name == "runtest_protocol_complete":
+                self._posts[arguments["node"]].relay.conclude(lambda: False)
+            elif name in ("workerfinished", "errordown"):
+                gone = self._posts.pop(arguments["node"], None)
+                if gone and name == "errordown" and gone.relay.has_begun:
+                    self._warn_unrestored(gone, "its worker was lost")
+        super().pytest_sessionfinish()
+
+    def worker_said(
+        self,
+        post: _Post,
+        event: str | None = None,
+        files: Mapping[str, bytes] | None = None,
+        unmet: frozenset[str] = frozenset(),
+    ) -> None:
+        if event is None:
+            for node in [node for node, its in self._posts.items() if its is post]:
+                self._scheduler.rule_out(node, unmet)
+        elif not isinstance(heard := parse_event(event), Planned):
+            post.relay.hear(heard, files)
+        elif heard not in self._plans:
+            self._plans.add(heard)
+            self._log(heard)
+
+    def worker_runtest_protocol_complete(
+        self, node: Node, item_index: int, duration: float
+    ) -> None:
+        self._posts[node].relay.conclude(partial(self._scheduler.hand_on, node))
+        self._scheduler.mark_test_complete(node, item_index)
+        self._carry_on()
+
+    def worker_internal_error(self, node: Node, formatted_error: str) -> None:
+        """Its end follows, as a loss."""
+        message = f"pytest broke down\n{formatted_error}"
+        self._posts[node].relay.log(Problem(subject="run", message=message))
+
+    def worker_workerfinished(self, node: Node) -> None:
+        post, output = self._posts[node], node.workeroutput
+        ends = pytest.ExitCode.INTERRUPTED, pytest.ExitCode.USAGE_ERROR
+        has_stopped = output["shouldfail"] or output["shouldstop"] or output["exitstatus"] in ends
+        is_done = self.shuttingdown or self._scheduler.has_done_its_share(node)
+        if post.relay.was_interrupted or not (has_stopped or (is_done and not post.relay.in_hand)):
+            self.worker_errordown(node, "it was stopped")
+            return
+        del self._posts[node]
+        self._scheduler.remove_node(node, has_one_in_hand=bool(post.relay.in_hand))
+        if output["shouldfail"] == BROKEN_BENCH and len(self._benches) > 1:
+            output["shouldfail"] = False  # The other benches go on.
+            self._scheduler.retire(post.bench.name)
+        super().worker_workerfinished(node)
+        self._carry_on()
+
+    def worker_errordown(self, node: Node, error: object) -> None:
+        self._active_nodes.discard(node)
+        if not (post := self._posts.pop(node, None)):
+            return
+        self.config.hook.pytest_testnodedown(node=node, error=error)
+        bench, case = post.bench, post.relay.in_hand
+        cause = str(error).strip().rpartition("\n")[2]
+        lost = f"the worker of {bench.name} was lost"
+        lost += f" ({cause})" * (cause != "Not properly terminated")
+        self._scheduler.remove_node(node, has_one_in_hand=bool(case))
+        if case:
+            self._err(post.relay.log, case, f"{lost} during this case", node)
+        else:
+            self._log(Problem(subject="worker", message=lost))
+        if not post.relay.has_begun:  # Its replacement would fare no better.
+            self._give_up(post, "its new worker was lost too")
+        elif not bench.lab.is_virtual:
+            self._start(post.seat, restores_first=True)
+        elif self._scheduler.has_work_for(bench.name) and not self.shuttingdown:
+            self._start(post.seat)
+        self._carry_on()
+
+    def _start(self, seat: int, restores_first: bool = False, spec: XSpec | None = None) -> None:
+        bench = self._seats[seat]
+        relay = Relay(bench.name if len(self._benches) > 1 else None, self._log, self._out)
+        post = self._starting = _Post(seat, bench, relay, restores_first)
+        spec = spec or XSpec(gateway_spec(bench.host))
+        with self._for_launch(bench):
+            try:
+                node = self.nodemanager.setup_node(spec, self.queue.put, seat)
+            except (HostNotFound, RemoteError, OSError, EOFError) as error:
+                cause = why_not_started(bench.host, error)
+                self._log(Problem(subject="worker", message=f"none for {bench.name}: {cause}"))
+                self._give_up(post, "no new worker could be started")
+                return
+            self._posts[node] = post
+            self._active_nodes.add(node)
+            self._scheduler.expect(node, bench)
+
+    @contextmanager
+    def _for_launch(self, bench: Member) -> Iterator[None]:
+        """ssh inherits the deafness to Ctrl-C, and so lasts until the restore is reported."""
+        given = self.config.invocation_params
+        self._arguments = given.args
+        if not bench.host:
+            yield
+            return
+        self.config.invocation_params = replace(given, args=())  # `ship` sets the worker's own.
+        try:
+            with uninterruptible():
+                yield
+        finally:
+            self.config.invocation_params = given
+
+    def _carry_on(self) -> None:
+        for bench in [] if self.shuttingdown or self.shouldstop else self._benches:
+            if self._scheduler.needs_a_worker(bench.name):
+                self._start(self._seats.index(bench))
+        self._scheduler.schedule()
+
+    def _give_up(self, post: _Post, why: str) -> None:
+        if post.restores_first:
+            self._warn_unrestored(post, f"its worker was lost, and {why}")
+        if not self._scheduler.is_staffed(post.bench.name):
+            self._scheduler.retire(post.bench.name)
+
+    def _warn_unrestored(self, post: _Post, why: str) -> None:
+        if not post.bench.lab.is_virtual:
+            host, lab = split_host(post.bench.given)
+            remedy = f"run `hil restore --lab {lab}`" + (f" on {host}" if host else "")
+            message = f"{post.bench.name} may not be as it was found: {why}; {remedy}"
+            self._log(Problem(subject="restore", message=message))
+
+    def _abandon(self, case: str) -> None:
+        self._err(self._log, case, "not run: no bench that could run it is left")
+
+    def _err(self, log: Callable[[Event], None], case: str, why: str, node: Any = None) -> None:
+        """To pytest too it is an error, where xdist would report a failure."""
+        log(Verdict(case=case, status="error", message=why))
+        path = case.partition("::")[0]
+        report = pytest.TestReport(case, (path, None, path), {}, "failed", why, "setup")
+        if node:
+            self.worker_testreport(node, report)
+        else:
+            self.config.hook.pytest_runtest_logreport(report=report)

@@ -1,0 +1,139 @@
+"""A bench on another host: the way there, its lab file, and the scripts that go out to it."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hil.plugin.selection import selecting
+from testbed.errors import BenchError, InputError
+from testbed.lab import Lab, load_lab
+
+if TYPE_CHECKING:
+    from execnet import Channel, Gateway
+
+# Nobody is there to answer a prompt, and a host that is silent for 30 s is lost.
+SSH_OPTIONS = "-oBatchMode=yes -oConnectTimeout=15 -oServerAliveInterval=10 -oServerAliveCountMax=2"
+LOGIN_KEYS = {"password", "secret", "key_file", "known_hosts", "jump"}
+"""These stay on the lab's host."""
+
+
+def split_host(given: str) -> tuple[str | None, str]:
+    """Read `HOST:LAB` as scp would, unless a file here has that name."""
+    found = re.fullmatch(r"(\w[\w.@-]+):(.+)", given, re.ASCII)
+    return (found[1], found[2]) if found and not os.path.lexists(given) else (None, given)
+
+
+def gateway_spec(host: str | None) -> str:
+    if host is None:
+        return "execmodel=main_thread_only//popen"
+    spec = f"execmodel=main_thread_only//ssh={SSH_OPTIONS} {host}//python={_python()}//chdir=."
+    config = os.environ.get("HIL_SSH_CONFIG")
+    return f"{spec}//ssh_config={Path(config)}" if config else spec
+
+
+def why_not_started(host: str | None, error: Exception) -> str:
+    from execnet.gateway_bootstrap import HostNotFound
+
+    if isinstance(error, HostNotFound):
+        return f"ssh cannot log in to {host}"
+    cause = str(error).strip().rpartition("\n")[2]
+    if host is None:
+        return cause
+    return f"{_python()} on {host} cannot run hil ({cause}); HIL_REMOTE_PYTHON names another"
+
+
+def fetch_lab(host: str, location: str) -> Lab:
+    """Return a lab as its own host reads it, without its logins."""
+    from execnet import Group, RemoteError
+    from execnet.gateway_bootstrap import HostNotFound
+
+    group = Group()
+    try:
+        source = f"from {__name__} import describe_lab; describe_lab(channel)"
+        channel = group.makegateway(gateway_spec(host)).remote_exec(source)
+        channel.send(location)
+        theirs, problem, text = channel.receive()
+    except (HostNotFound, RemoteError, OSError, EOFError) as error:
+        raise BenchError(why_not_started(host, error)) from None
+    finally:
+        group.terminate(timeout=5)
+    if theirs != (ours := version("switch-hil")):
+        raise BenchError(f"{host} has hil {theirs}, and this is {ours}; install the same on both")
+    if problem:
+        raise InputError(f"{host}:{problem}")
+    lab = Lab.model_validate_json(text)
+    return lab.model_copy(update={"name": f"{host}:{lab.name}"})
+
+
+def describe_lab(channel: "Channel") -> None:
+    """Answers `fetch_lab`, on the lab's host."""
+    try:
+        lab = load_lab(channel.receive())
+        reply = None, lab.model_dump_json(exclude={"switches": {"__all__": LOGIN_KEYS}})
+    except InputError as error:
+        channel.send((version("switch-hil"), str(error), None))
+    else:
+        channel.send((version("switch-hil"), *reply))
+
+
+def ship(gateway: "Gateway", name: str, arguments: Sequence[str], options: Any) -> str:
+    """Copy `hil run`'s scripts to a worker that has yet to start, and set its pytest's arguments.
+
+    Return the temporary folder, which takes the place of any earlier one of that name.
+    """
+    top, scripts = Path(options.confcutdir), list(map(Path, options.hil_scripts))
+    channel = gateway.remote_exec(_unpack)
+    channel.send((name, {str(f.relative_to(top)): f.read_bytes() for f in _cargo(scripts, top)}))
+    folder: str = channel.receive()
+
+    def there(path: Path | str) -> Path:
+        return Path(folder, "scripts", Path(path).relative_to(top))
+
+    root = there(options.rootdir)
+    places = f"--rootdir={root}", f"--confcutdir={there(top)}", f"--hil-out={folder}/out"
+    moved = [str(root), *arguments[1:], *selecting(list(map(there, scripts))), *places]
+    channel.send(shlex.join(moved))
+    channel.waitclose()
+    return folder
+
+
+def _cargo(scripts: Sequence[Path], top: Path) -> Iterator[Path]:
+    """The scripts and their scenarios, each conftest.py over them, and what those can import."""
+    scenarios = (one.with_name(one.stem.removeprefix("test_") + ".yaml") for one in scripts)
+    yield from scripts
+    yield from (file for file in scenarios if file.is_file() and b"claim:" in file.read_bytes())
+    own = {script.parent for script in scripts}
+    above = {up for folder in own for up in folder.parents if up.is_relative_to(top)}
+    marks = "conftest.py", "__init__.py"
+    for folder in own | {up for up in above if any((up / mark).exists() for mark in marks)}:
+        packages = [file.parent for file in folder.glob("*/__init__.py")]
+        modules = [*folder.glob("*.py"), *(f for one in packages for f in one.rglob("*.py"))]
+        yield from filter(Path.is_file, modules)
+
+
+def _unpack(channel: "Channel") -> None:
+    """execnet sends this function's source alone."""
+    import os
+    import shutil
+    import tempfile
+    from pathlib import Path as RemotePath
+
+    name, files = channel.receive()
+    folder = RemotePath(tempfile.gettempdir(), name).resolve()
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(mode=0o700)
+    (folder / "scripts").mkdir()
+    for relative, data in files.items():
+        file = folder / "scripts" / relative
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
+    channel.send(str(folder))
+    os.environ["PYTEST_ADDOPTS"] = channel.receive()
+
+
+def _python() -> str:
+    return re.sub("/+", "/", os.environ.get("HIL_REMOTE_PYTHON") or "python3")

@@ -1,0 +1,115 @@
+"""A worker's side of the run: it reports to the controller, and always restores its bench."""
+
+import os
+import shutil
+import signal
+import threading
+from collections.abc import Generator, Mapping
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from hil.bench.needs import require
+from hil.events import Event, Evidence, Note, Problem
+from hil.faulty import with_faults
+from hil.redaction import Secrets
+from testbed.clock import RealClock, attempts
+from testbed.connect import reach
+from testbed.errors import BenchError, Lacking, Unrestored
+from testbed.hardware import Hardware, Reach
+from testbed.lab import load_lab
+from testbed.profile import Profile
+from testbed.safety.signals import uninterruptible
+
+LOCK_SECONDS = 60
+"""A worker that was only cut off keeps the lock while it restores the switch itself."""
+_CUT_OFF = "cut off"
+
+
+class Worker:
+    def __init__(self, config: pytest.Config, orders: Mapping[str, Any], out: Path) -> None:
+        self._channel = orders["channel"]
+        self._shipped: str | None = orders["shipped"]
+        self._restores_first: bool = orders["restores_first"]
+        self._out = out
+        self._is_finishing = False
+        self._has_finished = threading.Event()
+        config.add_cleanup(self._finish)
+        if self._shipped:
+            del os.environ["PYTEST_ADDOPTS"]
+        with suppress(OSError, AttributeError):  # Ctrl-C then comes once, from the controller.
+            os.setsid()
+        facts = {name: Profile.model_validate_json(text) for name, text in orders["facts"].items()}
+        self.lab = with_faults(load_lab(orders["lab"]).informed(facts), config.option.hil_fault)
+        self.secrets = Secrets(self.lab)
+
+    def log(self, event: Event) -> None:
+        files = None
+        if self._shipped and isinstance(event, Evidence):
+            files = {name: (self._out / event.folder / name).read_bytes() for name in event.files}
+        self._send({"event": self.secrets.out_of_event(event).model_dump_json(), "files": files})
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionstart(self) -> None:
+        with uninterruptible():
+            self._channel.setcallback(self._stop, endmarker=_CUT_OFF)
+            if self._restores_first:
+                self._restore()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        profile = self.lab.under_test[1].profile()
+        self._send({"unmet": {i.nodeid for i in session.items if self._lacks(i, profile)}})
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_sessionfinish(self) -> Generator[None]:
+        self._is_finishing = True
+        yield
+
+    def _lacks(self, item: pytest.Item, profile: Profile) -> bool:
+        try:
+            for marker in item.iter_markers("needs"):
+                require(self.lab, profile, *marker.args, **marker.kwargs)
+        except Exception as error:  # A wrong marker is an error of its case, once that runs.
+            return isinstance(error, Lacking)
+        return False
+
+    def _restore(self) -> None:
+        try:
+            with ExitStack() as stack:
+                hardware = Hardware(self.lab, self._reach_once_free(stack))
+                hardware.recover()
+        except BenchError as error:
+            self.log(Problem(subject="restore", message=str(error)))
+        else:
+            for note in hardware.notes:
+                self.log(Note(text=note))
+
+    def _reach_once_free(self, stack: ExitStack) -> Reach:
+        for _ in attempts(RealClock(), LOCK_SECONDS):
+            try:
+                return stack.enter_context(reach(self.lab))
+            except Unrestored:
+                raise
+            except BenchError as error:
+                cause = error
+        raise Unrestored(f"a lost worker's run has yet to be undone, but {cause}")
+
+    def _stop(self, why: str) -> None:
+        if not self._is_finishing:
+            self._is_finishing = True
+            os.kill(os.getpid(), signal.SIGINT)
+        if why == _CUT_OFF and threading.current_thread() is not threading.main_thread():
+            self._has_finished.wait()  # Once we return, execnet allows the restore only 15 s.
+
+    def _send(self, message: Mapping[str, object]) -> None:
+        with suppress(OSError):  # With the controller gone, the restore still has to run.
+            self._channel.send(message)
+
+    def _finish(self) -> None:
+        self._is_finishing = True
+        if self._shipped:
+            shutil.rmtree(self._shipped, ignore_errors=True)
+        self._has_finished.set()
