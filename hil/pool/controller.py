@@ -1,11 +1,13 @@
 """xdist's session, for workers that each hold a bench: it starts, hears and replaces them."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from queue import Empty
+from threading import Thread
 from typing import Any
 
 import pytest
@@ -20,6 +22,7 @@ from hil.pool.members import Member, distinct
 from hil.pool.relay import Relay
 from hil.pool.remote import gateway_spec, ship, split_host, why_not_started
 from hil.pool.scheduler import Node, Scheduler
+from hil.pool.worker import BEAT, BEAT_SECONDS, STOP
 from testbed.safety.signals import uninterruptible
 
 
@@ -81,6 +84,8 @@ class Controller(DSession):  # type: ignore[misc]
         post = self._starting
         post.channel = node.gateway.newchannel()
         post.channel.setcallback(lambda sent: self.queue.put(("said", {"post": post, **sent})))
+        if post.bench.host:
+            Thread(target=_beat, args=[post.channel], daemon=True).start()
         node.workerinput["hil"] = {
             "lab": split_host(post.bench.given)[1],
             "facts": {name: one.model_dump_json() for name, one in post.bench.lab.facts.items()},
@@ -94,7 +99,7 @@ class Controller(DSession):  # type: ignore[misc]
         for node, post in self._posts.items():
             with suppress(OSError):
                 assert post.channel
-                post.channel.send("stop")
+                post.channel.send(STOP)
             node.shutdown()
         while self._posts:
             try:
@@ -243,3 +248,10 @@ class Controller(DSession):  # type: ignore[misc]
             self.worker_testreport(node, report)
         else:
             self.config.hook.pytest_runtest_logreport(report=report)
+
+
+def _beat(channel: Channel) -> None:
+    with suppress(OSError):
+        while True:
+            time.sleep(BEAT_SECONDS)
+            channel.send(BEAT)

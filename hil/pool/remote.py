@@ -36,6 +36,7 @@ def gateway_spec(host: str | None) -> str:
 
 
 def why_not_started(host: str | None, error: Exception) -> str:
+    from execnet import RemoteError
     from execnet.gateway_bootstrap import HostNotFound
 
     if isinstance(error, HostNotFound):
@@ -43,6 +44,7 @@ def why_not_started(host: str | None, error: Exception) -> str:
     cause = str(error).strip().rpartition("\n")[2]
     if host is None:
         return cause
+    cause = cause if isinstance(error, RemoteError) else "it gave no answer"
     return f"{_python()} on {host} cannot run hil ({cause}); HIL_REMOTE_PYTHON names another"
 
 
@@ -123,9 +125,9 @@ def _unpack(channel: "Channel") -> None:
     from pathlib import Path as RemotePath
 
     name, files = channel.receive()
-    folder = RemotePath(tempfile.gettempdir(), name).resolve()
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(mode=0o700)
+    for earlier in RemotePath(tempfile.gettempdir()).glob(f"{name}-*"):
+        shutil.rmtree(earlier, ignore_errors=True)
+    folder = RemotePath(tempfile.mkdtemp(prefix=f"{name}-")).resolve()
     (folder / "scripts").mkdir()
     for relative, data in files.items():
         file = folder / "scripts" / relative

@@ -25,7 +25,9 @@ from testbed.safety.signals import uninterruptible
 
 LOCK_SECONDS = 60
 """A worker that was only cut off keeps the lock while it restores the switch itself."""
-_CUT_OFF = "cut off"
+BEAT_SECONDS, SILENT_SECONDS = 5, 40
+"""Over a dead link, sshd would keep a worker waiting for hours, with the switch in its hands."""
+BEAT, STOP, _CUT_OFF = "beat", "stop", "cut off"
 
 
 class Worker:
@@ -35,7 +37,7 @@ class Worker:
         self._restores_first: bool = orders["restores_first"]
         self._out = out
         self._is_finishing = False
-        self._has_finished = threading.Event()
+        self._has_finished, self._has_heard = threading.Event(), threading.Event()
         config.add_cleanup(self._finish)
         if self._shipped:
             del os.environ["PYTEST_ADDOPTS"]
@@ -54,7 +56,9 @@ class Worker:
     @pytest.hookimpl(trylast=True)
     def pytest_sessionstart(self) -> None:
         with uninterruptible():
-            self._channel.setcallback(self._stop, endmarker=_CUT_OFF)
+            self._channel.setcallback(self._hear, endmarker=_CUT_OFF)
+            if self._shipped:
+                threading.Thread(target=self._stop_after_silence, daemon=True).start()
             if self._restores_first:
                 self._restore()
 
@@ -66,7 +70,10 @@ class Worker:
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_sessionfinish(self) -> Generator[None]:
         self._is_finishing = True
-        yield
+        try:
+            yield
+        finally:  # Without a controller, xdist's own hook raises, and pytest cleans nothing up.
+            self._finish()
 
     def _lacks(self, item: pytest.Item, profile: Profile) -> bool:
         try:
@@ -97,12 +104,22 @@ class Worker:
                 cause = error
         raise Unrestored(f"a lost worker's run has yet to be undone, but {cause}")
 
-    def _stop(self, why: str) -> None:
+    def _hear(self, word: str) -> None:
+        self._has_heard.set()
+        if word != BEAT:
+            self._stop()
+        if word == _CUT_OFF and threading.current_thread() is not threading.main_thread():
+            self._has_finished.wait()  # Once we return, execnet allows the restore only 15 s.
+
+    def _stop_after_silence(self) -> None:
+        while self._has_heard.wait(SILENT_SECONDS):
+            self._has_heard.clear()
+        self._stop()
+
+    def _stop(self) -> None:
         if not self._is_finishing:
             self._is_finishing = True
             os.kill(os.getpid(), signal.SIGINT)
-        if why == _CUT_OFF and threading.current_thread() is not threading.main_thread():
-            self._has_finished.wait()  # Once we return, execnet allows the restore only 15 s.
 
     def _send(self, message: Mapping[str, object]) -> None:
         with suppress(OSError):  # With the controller gone, the restore still has to run.
