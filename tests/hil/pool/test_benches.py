@@ -29,20 +29,20 @@ def real_lab(file, host, interfaces):
 
 
 def test_cases_go_where_they_can_run_and_one_report_says_where(tmp_path):
-    bench(tmp_path, "small", ports=2, limits={"mac_entries": 64})
+    bench(tmp_path, "small", ports=2)
     bench(tmp_path, "leaky", ports=3, options={"faults": ["vlan_leak"]})
     source = """
         @pytest.mark.needs(ports=3)
         def test_leak(bench):
             a, b, c = bench.ports(3)
             bench.configure(Access(a, 10), Access(b, 10), Access(c, 11))
-            bench.send(a, broadcast()).arrives({b: Untagged})
+            bench.send(a, broadcast()).arrives({b: Untagged()})
 
         @pytest.mark.needs(ports=9)
         def test_fits_nowhere(bench): pass
 
         @pytest.mark.parametrize("n", range(4))
-        def test_unstated_need(bench, n): assert bench.limits.mac_entries == 64
+        def test_unstated_need(bench, n): bench.ports(3)
 
         def test_unstated_and_unmet(bench): bench.ports(9)
     """
@@ -54,14 +54,14 @@ def test_cases_go_where_they_can_run_and_one_report_says_where(tmp_path):
     assert {name: (case["status"], case["bench"]) for name, case in found.items()} == {
         "test_leak": ("failed", "leaky"),
         "test_fits_nowhere": ("skipped", "small"),
-        **{f"test_unstated_need[{n}]": ("passed", "small") for n in range(4)},
+        **{f"test_unstated_need[{n}]": ("passed", "leaky") for n in range(4)},
     }
     assert found["test_leak"]["again"] == "hil run test_it.py --lab leaky.yaml -k test_leak"
     assert "FAILED test_leak on leaky: " in done.stdout
     assert [one["lab"] for one in results(tmp_path)["benches"]] == ["small", "leaky"]
     out = tmp_path / "hil-out"
     log = (out / "events.jsonl").read_text()
-    assert '"leaky","event":"handed on","case":"test_it.py::test_unstated_need[0]"' in log
+    assert '"small","event":"handed on","case":"test_it.py::test_unstated_need[0]"' in log
     assert '"handed on","case":"test_it.py::test_leak"' not in log
     (suite,) = JUnitXml.fromfile(str(out / "junit.xml"))
     assert (suite.tests, next(iter(suite)).system_out.partition("\n")[0]) == (7, "bench: leaky")
