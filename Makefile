@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: demo test test-linux-vlans lint lock
+.PHONY: demo test test-installs test-linux-vlans lint lock
 
 demo: $(READY)
 	$(BIN)/hil run
@@ -11,6 +11,10 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/python -m compileall -q agents generators hil testbed
 	$(BIN)/pytest -n 4 --dist worksteal
+
+# From a wheel and from a Git URL, on the oldest and the newest Python. Needs micromamba.
+test-installs: $(READY)
+	$(BIN)/pytest -n 2 tests/installs.py
 
 # The stock VLAN cases on Debian's kernel under QEMU, for hosts whose own cannot filter VLANs.
 test-linux-vlans: $(READY)

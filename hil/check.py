@@ -43,7 +43,7 @@ def _findings(lab: Lab, trusting: bool) -> Iterator[Finding]:
     yield from _shadows()
     yield from (("note", note) for note in lab.unused)
     try:
-        for spec in lab.in_use.values() if trusting and not lab.is_virtual else []:
+        for spec in lab.in_use.values() if trusting and not (lab.is_virtual or lab.kept) else []:
             yield from (("ok", f"{host} has the key {key}") for host, key in trust(spec).items())
         with reach(lab) as reached:
             hardware = Hardware(lab, reached)

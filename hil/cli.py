@@ -12,6 +12,8 @@ import typer
 
 from hil.depth import DepthOption, GraphOption
 from hil.mutation.command import mutate
+from hil.starter import init, schema
+from testbed.emulated.commands import lab_commands
 from testbed.errors import BenchError, InputError
 from testbed.importers.commands import import_
 from testbed.serve_command import serve
@@ -156,12 +158,13 @@ def compare(
     raise typer.Exit(comparison.exit_status)
 
 
+app.command()(init)
+app.command()(schema)
 app.command()(mutate)
 app.command("parse")(parse)
 app.command("import")(import_)
-
-
 app.command()(serve)
+app.add_typer(lab_commands, name="lab")
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from hil.bpdu import Flaw, Purpose
 from hil.frames import DEFAULT_SIZE, SIZES
 from testbed.acl import Family, Ports
-from testbed.documents import Document, Mistake, in_seconds
+from testbed.documents import Document, Mistake, in_seconds, short_form
 from testbed.errors import unknown
 from testbed.stp import FORWARD_DELAY, MAX_AGE, Mode, Role
 from testbed.vocabulary import IpProtocol, as_mac, parse_vlans
@@ -32,6 +32,7 @@ def _number_or_name(value: Any) -> Any:
     return value
 
 
+@short_form("string", "integer")
 def _with_ranges(vlans: Any) -> Any:
     """Read `10, 20-30` and `[red, 20-30]`."""
     if isinstance(vlans, str):
@@ -167,6 +168,7 @@ class Tag(Document):
 
     @model_validator(mode="before")
     @classmethod
+    @short_form("string", "integer")
     def _from_bare_vlan(cls, data: Any) -> Any:
         return {"vlan": data} if isinstance(data, str | int) else data
 

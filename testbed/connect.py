@@ -32,7 +32,9 @@ def reach(lab: Lab) -> Iterator[Reach]:
     """Get ready to log in, after bringing the lab up if it is emulated. It changes nothing."""
     with ExitStack() as stack:
         journals = {
-            name: Journal() if lab.is_virtual else stack.enter_context(locked_journal(name, spec))
+            name: Journal()
+            if lab.is_virtual
+            else stack.enter_context(locked_journal(name, spec, lab.kept))
             for name, spec in lab.in_use.items()
         }
         is_mock = lab.under_test[1].platform == "mock"
@@ -55,13 +57,16 @@ def _mock(lab: Lab, journals: Mapping[str, Journal]) -> Reach:
 
 def _real(lab: Lab, journals: Mapping[str, Journal], stack: ExitStack) -> Reach:
     # Imported late: these are slow to load, and some exist only on Linux.
+    from testbed.emulated.kept import kept_site
     from testbed.emulated.lab import Site, emulate
     from testbed.mock.remote import RemoteBench
     from testbed.packet_tester import PacketTester
     from testbed.safety.host import require_spare
     from testbed.ssh import SshTransport
 
-    if lab.emulated:
+    if lab.kept:
+        site = kept_site(lab, lab.kept)
+    elif lab.emulated:
         site = stack.enter_context(emulate(lab))
     else:
         logins = {name: (spec, socket.socket) for name, spec in lab.in_use.items()}

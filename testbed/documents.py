@@ -70,6 +70,20 @@ def _require_version(version: int) -> int:
 FormatVersion = Annotated[int, AfterValidator(_require_version)]
 
 
+F = TypeVar("F")
+
+
+def short_form(*types: str, **more: Any) -> Callable[[F], F]:
+    """Tell editors which other JSON types a validator takes."""
+
+    def marked(validator: F) -> F:
+        vars(validator)["short_form"] = {"type": list(types), **more}
+        return validator
+
+    return marked
+
+
+@short_form("string")
 def in_seconds(value: Any) -> Any:
     """Read a time such as `2`, `2s`, `250 ms` or `5min`."""
     if not isinstance(value, str):

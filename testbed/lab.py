@@ -19,7 +19,7 @@ from pydantic import (
     model_validator,
 )
 
-from testbed.documents import Document, FormatVersion, Mistake, in_seconds, load
+from testbed.documents import Document, FormatVersion, Mistake, in_seconds, load, short_form
 from testbed.errors import InputError, unknown
 from testbed.platforms import platform_named
 from testbed.platforms.base import Name, plain_name
@@ -87,6 +87,7 @@ class Device(Document):
 
     @model_validator(mode="before")
     @classmethod
+    @short_form("string")
     def _from_bare_name(cls, data: Any) -> Any:
         return {"name": data} if isinstance(data, str) else data
 
@@ -148,6 +149,8 @@ class Lab(Document):
     name: str
     emulated: bool = False
     virtual_time: bool = False
+    kept: Annotated[Path, AfterValidator(_beside_lab_file)] | None = None
+    """The folder of the `hil lab up` that keeps this emulated lab running."""
     served: int | None = Field(None, ge=1, le=65535)
     """The loopback port on which `hil serve` offers its tester and its clock."""
     isolated: bool = False
@@ -159,6 +162,7 @@ class Lab(Document):
 
     @field_validator("links", mode="before")
     @classmethod
+    @short_form("array", items={"type": "string"})
     def _from_one_link(cls, links: Any) -> Any:
         is_flat = isinstance(links, list) and links and all(isinstance(end, str) for end in links)
         return [links] if is_flat else links
@@ -187,7 +191,7 @@ class Lab(Document):
     @property
     def is_virtual(self) -> bool:
         """Whether each run gets switches of its own."""
-        return self.emulated or self.under_test[1].platform == "mock"
+        return (self.emulated and not self.kept) or self.under_test[1].platform == "mock"
 
     @property
     def unused(self) -> list[str]:
@@ -217,7 +221,9 @@ class Lab(Document):
                 raise Mistake("a lab has only mocks, or none", "switches", name, "platform")
             if self.virtual_time and not (self.emulated and switch.platform == "ovs"):
                 raise Mistake("only an emulated Open vSwitch can skip time", "virtual_time")
-        if self.served and self.is_virtual:
+        if self.kept and not self.emulated:
+            raise Mistake("only an emulated lab can be kept running", "kept")
+        if self.served and (self.emulated or self.is_virtual):
             raise Mistake("a served lab is neither emulated nor of the platform mock", "served")
         return self
 

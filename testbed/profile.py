@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PlainSerializer
 
-from testbed.documents import Document, FormatVersion, Mistake
+from testbed.documents import Document, FormatVersion, Mistake, short_form
 from testbed.errors import unknown
 from testbed.vocabulary import format_vlans, parse_vlans
 
@@ -30,12 +30,14 @@ def _keys_among(kind: str, known: tuple[str, ...]) -> Callable[[Mapping[str, Any
     return check
 
 
+@short_form("string", "integer", "array")
 def _read_vlans(value: Any) -> frozenset[int]:
     if isinstance(value, list | frozenset):
         value = ",".join(map(str, value))
     return parse_vlans(str(value)) if value != "" else frozenset()
 
 
+@short_form("string")
 def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -19,6 +20,7 @@ from testbed.safety.journal import Journal
 from testbed.switch import Switch
 
 HIL = Path(sys.executable).with_name("hil")
+ROOT = Path(__file__).parents[1]
 SHARED = Path(__file__).parents[2] / "shared"
 ALL_OURS = {"dedicated": True, "isolated": True}
 
@@ -42,6 +44,10 @@ def command(*args, cwd=None, env=None):
         text=True,
         timeout=600,
     )
+
+
+def examples(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text())
 
 
 def results(folder):

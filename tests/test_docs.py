@@ -1,18 +1,11 @@
 """The manual's examples do what it says."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from testbed.lab import load_lab
-from tests.support import hil, mock_lab, results
-
-ROOT = Path(__file__).parents[1]
-
-
-def examples(page, language):
-    return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text())
+from tests.support import ROOT, examples, hil, mock_lab, results
 
 
 def test_the_readme_shows_a_real_failure(tmp_path):

@@ -51,6 +51,13 @@ def missing_packages(platform: str) -> list[str]:
 
 @contextmanager
 def emulate(lab: Lab) -> Iterator[Site]:
+    with built(lab) as (tester, hosts):
+        yield site_of(lab, tester, hosts)
+
+
+@contextmanager
+def built(lab: Lab) -> Iterator[tuple[Namespace, dict[str, Namespace]]]:
+    """Yield the tester's namespace, and each switch's."""
     specs = lab.in_use
     if missing := sorted({p for spec in specs.values() for p in missing_packages(spec.platform)}):
         raise BenchError(f"the emulated lab needs `apt-get install {' '.join(missing)}`")
@@ -58,22 +65,27 @@ def emulate(lab: Lab) -> Iterator[Site]:
         tester = stack.enter_context(namespace())
         hosts = {name: stack.enter_context(namespace(beside=tester)) for name in specs}
         _cable(lab, tester, hosts)
-        logins = {}
         for name, spec in specs.items():
             host, ports = hosts[name], lab.tester_ports(name) + lab.link_ports(name)
             start_switch(host, spec.platform, spec.options.bridge, [port.name for port in ports])
             if spec.platform == "ovs":
                 host.run(limited(spec.limits), spec.options.bridge)
-            login = {
-                "host": "127.0.0.1",
-                "port": 2222,
-                "username": "tester",
-                "key_file": host.path("/run/lab/key"),
-                "known_hosts": host.path("/run/lab/known_hosts"),
-            }
-            logins[name] = spec.model_copy(update=login), host.open_socket
-        clock = SkippingClock(hosts.values()) if lab.virtual_time else RealClock()
-        yield Site(logins, tester.open_socket, clock)
+        yield tester, hosts
+
+
+def site_of(lab: Lab, tester: Namespace, hosts: Mapping[str, Namespace]) -> Site:
+    logins = {}
+    for name, host in hosts.items():
+        login = {
+            "host": "127.0.0.1",
+            "port": 2222,
+            "username": "tester",
+            "key_file": host.path("/run/lab/key"),
+            "known_hosts": host.path("/run/lab/known_hosts"),
+        }
+        logins[name] = lab.switches[name].model_copy(update=login), host.open_socket
+    clock = SkippingClock(hosts.values()) if lab.virtual_time else RealClock()
+    return Site(logins, tester.open_socket, clock)
 
 
 def start_switch(host: Namespace, platform: str, bridge: str, ports: Iterable[str]) -> None:

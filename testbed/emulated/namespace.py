@@ -39,8 +39,7 @@ class Namespace:
 
     def run(self, script: str, *arguments: str, stdin: str = "") -> None:
         """Run a shell script inside, as its root. What it starts stays until the end."""
-        inside = ["--net", "--mount", f"--pid=/proc/{self.pid}/ns/pid_for_children"]
-        _run([*self.enter(*inside), "sh", "-ec", script, "sh", *arguments], stdin)
+        _run([*self.inside(), "sh", "-ec", script, "sh", *arguments], stdin)
 
     def ip(self, *commands: str) -> None:
         """Run `ip` commands inside. They can name another namespace by its `pid`."""
@@ -59,6 +58,9 @@ class Namespace:
             _run([*self.enter("--net"), *python], pass_fds=[theirs.fileno()])
             _, (descriptor,), _, _ = socket.recv_fds(ours, 1, 1)
         return socket.socket(fileno=descriptor)
+
+    def inside(self) -> list[str]:
+        return self.enter("--net", "--mount", f"--pid=/proc/{self.pid}/ns/pid_for_children")
 
     def enter(self, *kinds: str) -> list[str]:
         user = [] if is_root() else ["--user", "--preserve-credentials"]

@@ -14,6 +14,8 @@ from testbed.documents import FormatVersion
 from testbed.errors import BenchError, Unrestored
 from testbed.lab import SwitchSpec
 
+KEPT_JOURNALS = "journals"
+
 Undo = dict[str, dict[str, str] | None]
 """Each section that was touched, as it was found. None if it was not there."""
 
@@ -54,10 +56,12 @@ class Journal:
 
 
 @contextmanager
-def locked_journal(name: str, spec: SwitchSpec) -> Iterator[Journal]:
+def locked_journal(name: str, spec: SwitchSpec, kept: Path | None = None) -> Iterator[Journal]:
     """Hold this account's lock on a switch. The kernel frees it, however the process ends."""
     address = f"{spec.host}-{spec.port}-{getattr(spec.options, 'bridge', '')}".lower().rstrip("-")
     path = user_state_path("hil") / (re.sub(r"[^\w.-]", "_", address) + ".json")
+    if kept:  # A switch of `hil lab up` has no address, and its journal ends with it.
+        path = kept / KEPT_JOURNALS / (re.sub(r"[^\w.-]", "_", name) + ".json")
     lock = FileLock(path.with_suffix(".lock"), blocking=False)
     with _on_disk(path):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
