@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
 from testbed.clock import RealClock
+from testbed.errors import BenchError
 from testbed.hardware import Hardware, Reach
 from testbed.interfaces import Tester, Transport
 from testbed.lab import Lab
@@ -57,14 +58,14 @@ def _mock(lab: Lab, journals: Mapping[str, Journal]) -> Reach:
 
 def _real(lab: Lab, journals: Mapping[str, Journal], stack: ExitStack) -> Reach:
     # Imported late: these are slow to load, and some exist only on Linux.
-    from testbed.emulated.kept import kept_site
     from testbed.emulated.lab import Site, emulate
     from testbed.mock.remote import RemoteBench
-    from testbed.packet_tester import PacketTester
     from testbed.safety.host import require_spare
     from testbed.ssh import SshTransport
 
     if lab.kept:
+        from testbed.emulated.kept import kept_site
+
         site = kept_site(lab, lab.kept)
     elif lab.emulated:
         site = stack.enter_context(emulate(lab))
@@ -82,6 +83,10 @@ def _real(lab: Lab, journals: Mapping[str, Journal], stack: ExitStack) -> Reach:
         return Reach(transports, journals, served, lambda: served)
 
     def open_tester() -> Tester:
+        if not hasattr(socket, "AF_PACKET"):
+            raise BenchError("tester ports need Linux; the mock lab runs anywhere")
+        from testbed.packet_tester import PacketTester
+
         interfaces = {
             Port(name, port): interface
             for name, spec in lab.in_use.items()

@@ -71,8 +71,6 @@ class PacketTester:
     def __init__(self, cables: Mapping[Port, str], open_socket: OpenSocket) -> None:
         self._cables = cables
         self._interfaces: dict[Port, _Interface] = {}
-        if not hasattr(socket, "AF_PACKET"):
-            raise BenchError("tester ports need Linux; the mock lab runs anywhere")
         for port, name in cables.items():
             try:
                 raw = open_socket(socket.AF_PACKET, socket.SOCK_RAW)

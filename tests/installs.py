@@ -1,6 +1,5 @@
 """Installs outside the checkout. They fetch Pythons, so only `make test-installs` runs them."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -11,7 +10,7 @@ from tempfile import TemporaryDirectory
 import pytest
 from uv import find_uv_bin
 
-from tests.support import ROOT, command, missing
+from tests.support import ROOT, command, missing, results
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
@@ -19,7 +18,7 @@ OLDEST, *_, NEWEST = (
     claim.split()[-1] for claim in PROJECT["project"]["classifiers"] if "Python ::" in claim
 )
 NOBODY = 65534
-CASES = "live_access or rule_deny_host_ipv4 or mac_move"
+CASES = "live_access_to_trunk or rule_deny_tcp or host_moves_once"
 
 
 def succeeds(*words, **how):
@@ -82,8 +81,7 @@ def test_an_ordinary_user_runs_it_in_an_empty_folder(place, source, version):
         assert (done.returncode, done.stderr) == (0, ""), done.stdout
 
     hil("run", "-k", CASES)
-    cases = json.loads((home / "hil-out/results.json").read_text())["cases"]
-    assert [case["verdict"] for case in cases] == ["passed"] * 3
+    assert results(home)["counts"]["passed"] == 3
     assert (home / "hil-out/report.html").is_file()
     hil("init")
     assert (home / "test_example.py").is_file()
