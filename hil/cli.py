@@ -171,7 +171,8 @@ def main() -> None:
     gc.set_threshold(50_000)  # At Python's 700, collecting takes a tenth of a run.
     atexit.register(gc.freeze)  # Nor need it collect on the way out.
     try:
-        if sys.argv[1:2] != ["run"]:  # Running cases never depends on another package's commands.
+        # Running, checking and restoring never depend on another package's commands.
+        if sys.argv[1:2] not in (["run"], ["check"], ["restore"], ["init"], ["lab"]):
             groups = {"": app}
             for command in sorted(entry_points(group="hil.commands"), key=lambda one: one.name):
                 group, _, name = command.name.rpartition(".")  # As in `graph.ingest`.

@@ -34,7 +34,7 @@ def expected_time(scenarios: Sequence[Scenario], lab: Lab, workers: int = 1) -> 
     total = sum(a * b for one in scenarios for a, b in zip(work(one, lab), costs, strict=True))
     seconds = max(1, round(total / workers))
     time = f"{seconds} s" if seconds < 100 else f"{round(seconds / 60)} min"
-    caveat = "" if lab.is_virtual else ", if it takes commands as fast as Open vSwitch"
+    caveat = "" if lab.is_virtual or lab.kept else ", if it takes commands as fast as Open vSwitch"
     return f"{len(scenarios)} case(s) should take about {time} on {lab.name}{caveat}"
 
 
