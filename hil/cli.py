@@ -12,6 +12,8 @@ import typer
 
 from hil.depth import DepthOption, GraphOption
 from hil.mutation.command import mutate
+from hil.starter import init, schema
+from testbed.emulated.commands import lab_commands
 from testbed.errors import BenchError, InputError
 from testbed.importers.commands import import_
 from testbed.serve_command import serve
@@ -168,19 +170,21 @@ def compare(
     raise typer.Exit(comparison.exit_status)
 
 
+app.command()(init)
+app.command()(schema)
 app.command()(mutate)
 app.command("parse")(parse)
 app.command("import")(import_)
-
-
 app.command()(serve)
+app.add_typer(lab_commands, name="lab")
 
 
 def main() -> None:
     gc.set_threshold(50_000)  # At Python's 700, collecting takes a tenth of a run.
     atexit.register(gc.freeze)  # Nor need it collect on the way out.
     try:
-        if sys.argv[1:2] != ["run"]:  # Running cases never depends on another package's commands.
+        # Running, checking and restoring never depend on another package's commands.
+        if sys.argv[1:2] not in (["run"], ["check"], ["restore"], ["init"], ["lab"]):
             groups = {"": app}
             for command in sorted(entry_points(group="hil.commands"), key=lambda one: one.name):
                 group, _, name = command.name.rpartition(".")  # As in `graph.ingest`.
