@@ -12,6 +12,8 @@ import typer
 
 from hil.depth import DepthOption, GraphOption
 from hil.mutation.command import mutate
+from hil.starter import init, schema
+from testbed.emulated.commands import lab_commands
 from testbed.errors import BenchError, InputError
 from testbed.importers.commands import import_
 from testbed.serve_command import serve
@@ -48,13 +50,22 @@ def run(
         list[Path] | None,
         typer.Argument(help="Scripts, scenario files or folders. Default: the stock suite."),
     ] = None,
-    lab: Lab = "mock",
+    lab: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A lab file or a built-in lab, or HOST:LAB for one on another host. Give it again "
+            "to share the cases among several benches. Default: mock."
+        ),
+    ] = None,
     out: Annotated[Path, typer.Option(help="Where the reports go.")] = Path("hil-out"),
     keyword: Annotated[str, typer.Option("-k", help="Only cases whose names match.")] = "",
     marker: Annotated[str, typer.Option("-m", help="Only cases whose markers match.")] = "",
     exit_first: Annotated[bool, typer.Option("-x", help="Stop at the first failure.")] = False,
     workers: Annotated[
-        str, typer.Option("-n", help="Workers, each with its own mock or emulated lab.")
+        str,
+        typer.Option(
+            "-n", help="Workers, each with a bench, or its own copy of a mock or emulated lab."
+        ),
     ] = "0",
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the commands and their undo; change nothing.")
@@ -77,7 +88,10 @@ def run(
 
     gc.freeze()  # pytest ends with several full collections, which can pass over the modules.
     options = ["-k", keyword, "-m", marker, f"--numprocesses={workers}", *["-x"] * exit_first]
-    status = hil.run.run(paths or [], lab, out, options, depth, graph, dry_run, fault or [], repeat)
+    labs = lab or ["mock"]
+    status = hil.run.run(
+        paths or [], labs, out, options, depth, graph, dry_run, fault or [], repeat
+    )
     raise typer.Exit(status)
 
 
@@ -156,19 +170,21 @@ def compare(
     raise typer.Exit(comparison.exit_status)
 
 
+app.command()(init)
+app.command()(schema)
 app.command()(mutate)
 app.command("parse")(parse)
 app.command("import")(import_)
-
-
 app.command()(serve)
+app.add_typer(lab_commands, name="lab")
 
 
 def main() -> None:
     gc.set_threshold(50_000)  # At Python's 700, collecting takes a tenth of a run.
     atexit.register(gc.freeze)  # Nor need it collect on the way out.
     try:
-        if sys.argv[1:2] != ["run"]:  # Running cases never depends on another package's commands.
+        # Running, checking and restoring never depend on another package's commands.
+        if sys.argv[1:2] not in (["run"], ["check"], ["restore"], ["init"], ["lab"]):
             groups = {"": app}
             for command in sorted(entry_points(group="hil.commands"), key=lambda one: one.name):
                 group, _, name = command.name.rpartition(".")  # As in `graph.ingest`.
