@@ -8,13 +8,21 @@ With no ROW it measures all. docs/speed.md has the method. Exit status: 1 if a t
 import compileall
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benches import one_and_four_benches
 from timing import beside_mock, beside_peers, scale, steadiness
-from timing.measure import HEADING
+from timing.measure import HEADING, Line, faster
 
 from testbed.errors import unknown
+
+
+def four_benches(_: Path) -> Iterator[Line]:
+    one, four = one_and_four_benches()
+    yield faster("Real-time STP cases on 4 benches", [four], "1 bench", [one], 3)
+
 
 ROWS = {
     "case": beside_peers.vlan_case,
@@ -26,6 +34,7 @@ ROWS = {
     "more-cases": scale.cases,
     "more-rules": scale.acl_rules,
     "more-ports": scale.ports,
+    "benches": four_benches,
     "busy": steadiness.on_busy_cores,
 }
 
