@@ -179,6 +179,13 @@ def trace(
 
 
 def _waiting(folder: Path | None, graph: str | None, lab: str | None) -> list["Pending"]:
+    """With nothing named, it is what `write` and `graph ingest` have left in this folder."""
     from agents.authoring.pending import waiting_in
+    from agents.extraction.command import DEFAULT_STORE
+    from agents.extraction.review import pending_facts
+    from generators.commands import graph_source
 
-    return waiting_in(folder or Path())
+    store = graph_source(graph, lab)[0]
+    if not (store or folder) and Path(DEFAULT_STORE).is_file():
+        store = DEFAULT_STORE
+    return [*waiting_in(folder or Path()), *(pending_facts(store) if store else ())]

@@ -1,13 +1,16 @@
 """Gives a draft's ports and VLANs the names and numbers that a requirement has for them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, permutations
+from string import ascii_lowercase
 from typing import Any
 
 from agents.authoring.assignments import Assignment
 from agents.authoring.drafts import VLAN_KEYS, Steps, names_under, scenario_from
 from agents.authoring.goals.moments import moments
+from agents.authoring.reading.values import PORT
 from hil.scenario import Author
 from testbed.vocabulary import VLAN_IDS, parse_vlans
 
@@ -28,6 +31,13 @@ def cast(assignment: Assignment, steps: Steps) -> Steps:
             if all(goal.first_in(shown) for goal in assignment.goals):
                 return candidate
     return steps
+
+
+def unnamed(assignment: Assignment, text: str) -> str:
+    """Call its ports a, b and so on, as the examples do: a small model would mix the two."""
+    letters = dict(zip(assignment.named_ports, ascii_lowercase, strict=False))
+    pattern = re.compile(rf"(?:\bport )?({PORT})", re.IGNORECASE)
+    return pattern.sub(lambda port: f"port {letters.get(port[1], port[1])}", text)
 
 
 def renamed(data: Any, ports: Mapping[str, Any], vlans: Mapping[str, Any], key: str = "") -> Any:

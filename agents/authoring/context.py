@@ -11,6 +11,7 @@ from agents.authoring.goals.goal import Goal
 from agents.authoring.goals.moments import Moment, moments
 from agents.authoring.goals.terms import kind_of
 from agents.authoring.precedents import Precedent, size
+from agents.authoring.reading.values import MAC
 from generators.outlines import Outline
 from hil.scenario import Scenario
 
@@ -52,18 +53,34 @@ def examples_for(assignment: Assignment, approved: Sequence[Precedent]) -> list[
         covers = {*assignment.given.get("covers", ())}
         others.sort(key=lambda one: -len(covers & {*one.scenario.covers}))
         return [Example(list(one.brief), as_draft(one.scenario)) for one in others[:EXAMPLES]]
+    assignment = assignment.but(goals=tuple(map(_of_either_protocol, assignment.goals)))
     ranked = sorted(others, key=lambda one: _distance(assignment, one))
     return [_cut_down(assignment.goals, one) for one in ranked[:EXAMPLES]]
 
 
+def _of_either_protocol(goal: Goal) -> Goal:
+    either = ("by_tcp", "by_udp")
+    return goal.but(given=tuple(either if {*one} <= {*either} else one for one in goal.given))
+
+
 def _distance(assignment: Assignment, one: Precedent) -> tuple[int, ...]:
-    """By the goals that it shows, the terms that it shares with them, its author and length."""
+    """By the goals that it shows, its kind of list, the terms shared, its author and length."""
     if one.scenario.feature != assignment.feature and assignment.feature != "vlan":
         return (1,)
     shown = sum(bool(goal.without_values().first_in(one.moments)) for goal in assignment.goals)
     shared = sum(max(_shared(goal, m) for m in one.moments) for goal in assignment.goals)
     is_stock = one.scenario.author.recipe is not None
-    return -shown, -shared, is_stock, len(one.scenario.assumes), size(one.scenario)
+    is_akin = any(_kind_of_list(assignment.goals) in m.terms for m in one.moments)
+    is_astray = assignment.feature == "acl" and not is_akin
+    return -shown, is_astray, -shared, is_stock, len(one.scenario.assumes), size(one.scenario)
+
+
+def _kind_of_list(goals: Sequence[Goal]) -> str:
+    """The one that the goals name or have an address for, and else IPv4."""
+    terms = " ".join(term for goal in goals for term in goal.terms)
+    if "mac_acl" in terms or re.search(MAC, terms):
+        return "mac_acl"
+    return "ipv6_acl" if "ipv6_acl" in terms or ":" in terms else "ipv4_acl"
 
 
 def _shared(goal: Goal, moment: Moment) -> int:

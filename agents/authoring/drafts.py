@@ -50,6 +50,8 @@ def as_draft(scenario: Scenario) -> list[dict[str, Any]]:
     for step in steps:
         if "tags" in step:
             step["tags"] = [tag["vlan"] if len(tag) == 1 else tag for tag in step["tags"]]
+        if {"source_port", "destination_port"} & step.get("packet", {}).keys():
+            step["packet"].setdefault("protocol", "udp")  # Or a model leaves out "tcp" as well.
     return [{k: v for k, v in step.items() if k not in _NOT_THE_MODELS} for step in steps]
 
 

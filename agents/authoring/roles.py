@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, create_model
 
 from agents.authoring.assignments import Assignment
+from agents.authoring.casting import unnamed
 from agents.authoring.context import Example, task_of
 from agents.authoring.drafts import Draft, Steps, draft_for
 from agents.authoring.goals.goal import Goal
@@ -107,12 +108,13 @@ def auditor(figures: Sequence[str], survivors: Sequence[str]) -> Call[Advice]:
 
 
 def _to_write(assignment: Assignment) -> dict[str, Any]:
-    return {
-        "feature": assignment.feature,
-        "requirement": "" if assignment.brief else assignment.requirement,
-        "task": task_of(assignment),
-        "only_set_up": bool(assignment.probes),
-    }
+    task = {"feature": assignment.feature, "only_set_up": bool(assignment.probes)}
+    if assignment.brief:
+        return task | {"requirement": "", "task": task_of(assignment)}
+    requirement, *goals = (
+        unnamed(assignment, text) for text in (assignment.requirement, *task_of(assignment))
+    )
+    return task | {"requirement": requirement, "task": goals}
 
 
 def _vocabulary(feature: str) -> dict[str, list[str]]:

@@ -73,7 +73,10 @@ def test_each_clause_has_its_own_sense(sentence):
         ),
         (
             "A deny rule on p2 must block UDP from 10.1.2.3/16 to port 53.",
-            ["by_udp deny_matches into=p2 rule_port=53 rule_source=10.1.0.0/16 > stopped"],
+            [
+                "by_destination_port by_udp deny_matches into=p2 rule_port=53 "
+                "rule_source=10.1.0.0/16 > stopped"
+            ],
         ),
         (
             "A broadcast must reach only ports in the same VLAN.",

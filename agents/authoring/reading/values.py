@@ -11,10 +11,11 @@ from testbed.vocabulary import VLAN_IDS, format_vlans, parse_vlans
 PORT = r"\b(?:p\d{1,2}|(?:eth(?:ernet)?|gi\w*?|te\w*?|fa\w*?|swp)\d+(?:/\d+)*)\b"
 SERVICES = {"ssh": 22, "telnet": 23, "http": 80, "https": 443}
 _IDS = r"\d{1,4}(?:(?: ?[-,] ?|,? and )\d{1,4})*"
-_MAC = r"\b[0-9a-f]{2}(?::[0-9a-f]{2}){5}\b"
+MAC = r"\b[0-9a-f]{2}(?::[0-9a-f]{2}){5}\b"
 _IP = r"\b\d+(?:\.\d+){3}(?:/\d+)?|\b[0-9a-f]{1,4}(?::[0-9a-f]{0,4}){2,7}(?:/\d+)?"
 _WAY_IN = r"(?i)\b(?:from|into|enter\w*|(?:receiv|arriv)\w+ (?:on|at))(?: \w+ port| port)? $"
 _WAY_OUT = r"(?i)\b(?:to|out of|leav\w+|reach\w*|(?:deliver|transmitt)ed on)(?: \w+ port| port)? $"
+_FROM_A_PORT = r"\b(?:from|source|src)(?: tcp| udp)? ports?\b"
 _VLAN = r"(?:vlan|vid)s?(?: ids?)?[ -]?"
 
 
@@ -43,7 +44,7 @@ def values(words: Words, feature: str) -> Iterator[AnyOf]:
 
 
 def _of_rules(words: Words) -> Iterator[AnyOf]:
-    for match in words.take(rf"(?:{_MAC}|{_IP})"):
+    for match in words.take(rf"(?:{MAC}|{_IP})"):
         address = match[0].lower()
         with suppress(ValueError):
             network = ip_network(address, strict=False)
@@ -59,9 +60,10 @@ def _of_rules(words: Words) -> Iterator[AnyOf]:
     numbers = words.take(rf"{ports}(\d+)(?:(?: ?- ?| to | through )(\d+))?\b")
     for match in numbers:
         yield (f"rule_port={'-'.join(filter(None, match.groups()))}",)
-    for service in [] if numbers else re.findall(r"\w+", words.left.lower()):
-        if service in SERVICES:
-            yield (f"rule_port={SERVICES[service]}",)
+    services = [word for word in re.findall(r"\w+", words.left.lower()) if word in SERVICES]
+    yield from ((f"rule_port={SERVICES[one]}",) for one in ([] if numbers else services))
+    if (numbers or services) and not re.search(_FROM_A_PORT, words.left, re.IGNORECASE):
+        yield ("by_destination_port",)
 
 
 def _of_tree(words: Words) -> Iterator[AnyOf]:
@@ -72,7 +74,7 @@ def _of_tree(words: Words) -> Iterator[AnyOf]:
 
 
 def _of_hosts(words: Words) -> Iterator[AnyOf]:
-    for match in words.take(_MAC):
+    for match in words.take(MAC):
         yield (f"mac={match[0].lower()}",)
         if match[0].lower().startswith("01:80:c2:00:00:0"):
             yield ("reserved_address",)

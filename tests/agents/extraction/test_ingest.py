@@ -87,13 +87,13 @@ def acl_rules(**device):
     return graph.nodes["acl.acl_rules"].fact
 
 
-def test_a_mock_below_its_manuals_limit_fails_and_cites_the_page(tmp_path):
+def test_a_mock_below_its_manuals_limit_fails_and_cites_the_page(hil_here, tmp_path):
     assert ingest(PDF, "--replay", Path(__file__).with_name("recorded")).exit_code == 0
-    assert acl_rules().capacity is None
-    for one in pending():
-        one.approve()
     lab = ALL_OURS | {"graph": "knowledge.db"}
     mock_lab(tmp_path, lab=lab, device="x", options={"acl_capacity": 1500})
+    assert hil_here("review").out.endswith("5 still pending\n")
+    assert acl_rules().capacity is None
+    assert hil_here("review", "--lab=lab.yaml", "--approve=*").status == 0
     done = hil("run", "--lab", "lab.yaml", "-k", "acl_capacity_at_limit or least_ageing")
     assert done.returncode == 1
     assert 'manual.pdf, page 3: "An ACL holds up to 2,000 rules."' in done.stdout
