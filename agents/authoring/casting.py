@@ -19,9 +19,10 @@ MOST_CASTS = 300
 
 def cast(assignment: Assignment, steps: Steps) -> Steps:
     """Return the steps under the first names that show every goal, or else as they are."""
-    ports, vlans = names_under(steps, ["access", "trunk"]), names_under(steps, VLAN_KEYS)
+    watched = _with_a_port_to_watch(steps)
+    ports, vlans = names_under(watched, ["access", "trunk"]), names_under(steps, VLAN_KEYS)
     casts: Iterator[Steps] = (
-        renamed(steps, some, others)
+        renamed(watched, some, others)
         for some in _bindings(ports, assignment.named_ports)
         for others in _bindings(vlans, _numbers(assignment))
     )
@@ -47,6 +48,15 @@ def renamed(data: Any, ports: Mapping[str, Any], vlans: Mapping[str, Any], key: 
     if isinstance(data, list | tuple):
         return [renamed(item, ports, vlans, key) for item in data]
     return (vlans if key in VLAN_KEYS else ports).get(data, data)
+
+
+def _with_a_port_to_watch(steps: Steps) -> Steps:
+    """A requirement often names only the way in, and a small model then sets up no other port."""
+    match steps:
+        case [{"configure": [{"access": str(port)} as only, *others]} as first, *later]:
+            if names_under(steps, ["access", "trunk"]) == [port]:
+                return [first | {"configure": [only, only | {"access": "peer"}, *others]}, *later]
+    return steps
 
 
 def _bindings(used: Sequence[str], wanted: Sequence[str | int]) -> Iterator[dict[str, str | int]]:

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from agents.authoring.assignments import Assignment
 from agents.model import Reply, one_line
 from hil.scenario import Author, Scenario
-from hil.steps import Step
+from hil.steps import Headers, Step
 
 Steps = Sequence[dict[str, Any]]
 MOST_STEPS = 200
@@ -38,7 +38,9 @@ def _schema(assignment: Assignment) -> dict[str, Any]:
     kinds["Tag"] = {"anyOf": [kinds["Tag"]["properties"]["vlan"], kinds["Tag"]]}
     if assignment.probes:  # Only the set-up is left to write: a small model would skip a port.
         ports = len(assignment.named_ports)
-        kinds["Configure"]["properties"]["configure"] |= {"minItems": ports, "maxItems": ports}
+        modes = {"anyOf": [kinds["SetAccess"], kinds["SetTrunk"]]}
+        settings = kinds["Configure"]["properties"]["configure"]
+        settings |= {"items": modes, "minItems": ports, "maxItems": ports}
         steps |= {"items": kinds["Configure"], "minItems": 1, "maxItems": 1}
     shape = {"type": "object", "required": ["steps"], "additionalProperties": False}
     return shape | {"$defs": kinds, "properties": {"steps": steps}}
@@ -51,7 +53,8 @@ def as_draft(scenario: Scenario) -> list[dict[str, Any]]:
         if "tags" in step:
             step["tags"] = [tag["vlan"] if len(tag) == 1 else tag for tag in step["tags"]]
         if {"source_port", "destination_port"} & step.get("packet", {}).keys():
-            step["packet"].setdefault("protocol", "udp")  # Or a model leaves out "tcp" as well.
+            packet = {"protocol": "udp"} | step["packet"]  # Or a model leaves out "tcp" as well.
+            step["packet"] = {key: packet[key] for key in Headers.model_fields if key in packet}
     return [{k: v for k, v in step.items() if k not in _NOT_THE_MODELS} for step in steps]
 
 
