@@ -1,41 +1,22 @@
-"""xdist's session, for workers that each hold a bench: it starts, hears and replaces them."""
+"""xdist's session, for workers that each hold a bench: it hears and replaces them."""
 
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from queue import Empty
-from threading import Thread
 from typing import Any
 
 import pytest
-from execnet import Channel, Gateway, RemoteError, XSpec
-from execnet.gateway_bootstrap import HostNotFound
 from xdist.dsession import DSession
-from xdist.workermanage import NodeManager
 
 from hil.events import Event, Planned, Problem, Verdict, parse_event
 from hil.plugin.runner import BROKEN_BENCH
+from hil.pool.launcher import Launcher, Post, interrupt
 from hil.pool.members import Member, distinct
 from hil.pool.relay import Relay
-from hil.pool.remote import gateway_spec, ship, split_host, why_not_started
+from hil.pool.remote import split_host
 from hil.pool.scheduler import Node, Scheduler
-from hil.pool.worker import BEAT, BEAT_SECONDS, STOP
-from testbed.safety.signals import uninterruptible
-
-
-@dataclass
-class _Post:
-    """One worker at its bench."""
-
-    seat: int
-    bench: Member
-    relay: Relay
-    restores_first: bool
-    shipped: str | None = None
-    channel: Channel | None = None
+from testbed.errors import BenchError
 
 
 class Controller(DSession):  # type: ignore[misc]
@@ -54,53 +35,29 @@ class Controller(DSession):  # type: ignore[misc]
         self._log = log
         self._out = out
         self._scheduler = Scheduler(seats, self._abandon)
-        self._posts: dict[Node, _Post] = {}
-        self._starting: _Post
+        self._posts: dict[Node, Post] = {}
         self._plans: set[Planned] = set()
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self._session, self.config.option.dist = session, "load"
-        self.nodemanager = NodeManager(self.config, [gateway_spec(s.host) for s in self._seats])
-        self.nodemanager.roots = []  # Or xdist would copy our pytest over the host's own.
-        self.config.hook.pytest_xdist_setupnodes(config=self.config, specs=self.nodemanager.specs)
+        self._launcher = Launcher(self.config, self._seats, self.queue.put)
+        self.nodemanager = self._launcher.manager
 
     def pytest_runtestloop(self) -> bool:
         """Workers start here, since pytest would not finish a session that failed to start."""
-        for seat, spec in enumerate(self.nodemanager.specs):
-            self._start(seat, spec=spec)
+        for seat in range(len(self._seats)):
+            self._start(seat)
         self.shuttingdown = not self._posts
         return bool(super().pytest_runtestloop())
 
     def pytest_xdist_make_scheduler(self, config: pytest.Config, log: object) -> Scheduler:
         return self._scheduler
 
-    def pytest_xdist_newgateway(self, gateway: Gateway) -> None:
-        if self._starting.bench.host:
-            name = f"hil-{self.nodemanager.testrunuid}-{self._starting.seat}"
-            self._starting.shipped = ship(gateway, name, self._arguments, self.config.option)
-
-    def pytest_configure_node(self, node: Node) -> None:
-        post = self._starting
-        post.channel = node.gateway.newchannel()
-        post.channel.setcallback(lambda sent: self.queue.put(("said", {"post": post, **sent})))
-        if post.bench.host:
-            Thread(target=_beat, args=[post.channel], daemon=True).start()
-        node.workerinput["hil"] = {
-            "lab": split_host(post.bench.given)[1],
-            "facts": {name: one.model_dump_json() for name, one in post.bench.lab.facts.items()},
-            "channel": post.channel,
-            "shipped": post.shipped,
-            "restores_first": post.restores_first,
-        }
-
     def pytest_sessionfinish(self) -> None:
         """After Ctrl-C, wait for every restore. xdist would kill the workers after 10 s."""
-        for node, post in self._posts.items():
-            with suppress(OSError):
-                assert post.channel
-                post.channel.send(STOP)
-            node.shutdown()
+        for node in self._posts:
+            interrupt(node)
         while self._posts:
             try:
                 name, arguments = self.queue.get(timeout=1)
@@ -121,16 +78,17 @@ class Controller(DSession):  # type: ignore[misc]
 
     def worker_said(
         self,
-        post: _Post,
+        node: Node,
         event: str | None = None,
         files: Mapping[str, bytes] | None = None,
         unmet: frozenset[str] = frozenset(),
     ) -> None:
+        if node not in self._posts:  # It was lost, or never came up.
+            return
         if event is None:
-            for node in [node for node, its in self._posts.items() if its is post]:
-                self._scheduler.rule_out(node, unmet)
+            self._scheduler.rule_out(node, unmet)
         elif not isinstance(heard := parse_event(event), Planned):
-            post.relay.hear(heard, files)
+            self._posts[node].relay.hear(heard, files)
         elif heard not in self._plans:
             self._plans.add(heard)
             self._log(heard)
@@ -185,37 +143,19 @@ class Controller(DSession):  # type: ignore[misc]
             self._start(post.seat)
         self._carry_on()
 
-    def _start(self, seat: int, restores_first: bool = False, spec: XSpec | None = None) -> None:
+    def _start(self, seat: int, restores_first: bool = False) -> None:
         bench = self._seats[seat]
         relay = Relay(bench.name if len(self._benches) > 1 else None, self._log, self._out)
-        post = self._starting = _Post(seat, bench, relay, restores_first)
-        spec = spec or XSpec(gateway_spec(bench.host))
-        with self._for_launch(bench):
-            try:
-                node = self.nodemanager.setup_node(spec, self.queue.put, seat)
-            except (HostNotFound, RemoteError, OSError, EOFError) as error:
-                cause = why_not_started(bench.host, error)
-                self._log(Problem(subject="worker", message=f"none for {bench.name}: {cause}"))
-                self._give_up(post, "no new worker could be started")
-                return
+        post = Post(seat, bench, relay, restores_first)
+        try:
+            node = self._launcher.launch(post)
+        except BenchError as error:
+            self._log(Problem(subject="worker", message=f"none for {bench.name}: {error}"))
+            self._give_up(post, "no new worker could be started")
+        else:
             self._posts[node] = post
             self._active_nodes.add(node)
             self._scheduler.expect(node, bench)
-
-    @contextmanager
-    def _for_launch(self, bench: Member) -> Iterator[None]:
-        """ssh inherits the deafness to Ctrl-C, and so lasts until the restore is reported."""
-        given = self.config.invocation_params
-        self._arguments = given.args
-        if not bench.host:
-            yield
-            return
-        self.config.invocation_params = replace(given, args=())  # `ship` sets the worker's own.
-        try:
-            with uninterruptible():
-                yield
-        finally:
-            self.config.invocation_params = given
 
     def _carry_on(self) -> None:
         for bench in [] if self.shuttingdown or self.shouldstop else self._benches:
@@ -223,13 +163,13 @@ class Controller(DSession):  # type: ignore[misc]
                 self._start(self._seats.index(bench))
         self._scheduler.schedule()
 
-    def _give_up(self, post: _Post, why: str) -> None:
+    def _give_up(self, post: Post, why: str) -> None:
         if post.restores_first:
             self._warn_unrestored(post, f"its worker was lost, and {why}")
         if not self._scheduler.is_staffed(post.bench.name):
             self._scheduler.retire(post.bench.name)
 
-    def _warn_unrestored(self, post: _Post, why: str) -> None:
+    def _warn_unrestored(self, post: Post, why: str) -> None:
         if not post.bench.lab.is_virtual:
             host, lab = split_host(post.bench.given)
             remedy = f"run `hil restore --lab {lab}`" + (f" on {host}" if host else "")
@@ -248,10 +188,3 @@ class Controller(DSession):  # type: ignore[misc]
             self.worker_testreport(node, report)
         else:
             self.config.hook.pytest_runtest_logreport(report=report)
-
-
-def _beat(channel: Channel) -> None:
-    with suppress(OSError):
-        while True:
-            time.sleep(BEAT_SECONDS)
-            channel.send(BEAT)

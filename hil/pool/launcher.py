@@ -1,0 +1,100 @@
+"""Starts workers through xdist's gateways, here or over SSH, and gives each its orders."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
+from threading import Thread
+from typing import Any
+
+import pytest
+from execnet import Channel, Gateway, RemoteError, XSpec
+from execnet.gateway_bootstrap import HostNotFound
+from xdist.workermanage import NodeManager
+
+from hil.pool.members import Member
+from hil.pool.relay import Relay
+from hil.pool.remote import gateway_spec, ship, split_host, why_not_started
+from hil.pool.scheduler import Node
+from hil.pool.worker import BEAT, BEAT_SECONDS, STOP
+from testbed.errors import BenchError
+from testbed.safety.signals import uninterruptible
+
+
+@dataclass
+class Post:
+    """One worker at its bench."""
+
+    seat: int
+    bench: Member
+    relay: Relay
+    restores_first: bool
+    shipped: str | None = None
+    """Its folder on another host."""
+
+
+class Launcher:
+    def __init__(
+        self, config: pytest.Config, seats: Sequence[Member], put: Callable[[Any], None]
+    ) -> None:
+        """`put` takes what workers send, for xdist's loop."""
+        self.manager = NodeManager(config, [gateway_spec(seat.host) for seat in seats])
+        self.manager.roots = []  # Or xdist would copy our pytest over the host's own.
+        self._config = config
+        self._arguments = config.invocation_params.args
+        self._put = put
+        self._unused_specs = dict(enumerate(self.manager.specs))
+        self._post: Post
+        config.pluginmanager.register(self, "hil-launcher")
+        config.hook.pytest_xdist_setupnodes(config=config, specs=self.manager.specs)
+
+    def launch(self, post: Post) -> Node:
+        self._post, host = post, post.bench.host
+        spec = self._unused_specs.pop(post.seat, None) or XSpec(gateway_spec(host))
+        try:
+            with self._for_another_host() if host else nullcontext():
+                return self.manager.setup_node(spec, self._put, post.seat)
+        except (HostNotFound, RemoteError, OSError, EOFError) as error:
+            raise BenchError(why_not_started(host, error)) from None
+
+    def pytest_xdist_newgateway(self, gateway: Gateway) -> None:
+        if self._post.bench.host:
+            name = f"hil-{self.manager.testrunuid}-{self._post.seat}"
+            self._post.shipped = ship(gateway, name, self._arguments, self._config.option)
+
+    def pytest_configure_node(self, node: Node) -> None:
+        post, channel = self._post, node.gateway.newchannel()
+        channel.setcallback(lambda sent: self._put(("said", {"node": node, **sent})))
+        if post.bench.host:
+            Thread(target=_beat, args=[channel], daemon=True).start()
+        node.workerinput["hil"] = {
+            "lab": split_host(post.bench.given)[1],
+            "facts": {name: one.model_dump_json() for name, one in post.bench.lab.facts.items()},
+            "channel": channel,
+            "shipped": post.shipped,
+            "restores_first": post.restores_first,
+        }
+
+    @contextmanager
+    def _for_another_host(self) -> Iterator[None]:
+        given = self._config.invocation_params
+        self._config.invocation_params = replace(given, args=())  # `ship` sets the worker's own.
+        try:
+            with uninterruptible():  # ssh inherits this, and so outlasts Ctrl-C and the restore.
+                yield
+        finally:
+            self._config.invocation_params = given
+
+
+def interrupt(node: Node) -> None:
+    """Have a worker drop its case, restore its bench and end."""
+    with suppress(OSError):
+        node.workerinput["hil"]["channel"].send(STOP)
+    node.shutdown()
+
+
+def _beat(channel: Channel) -> None:
+    with suppress(OSError):
+        while True:
+            time.sleep(BEAT_SECONDS)
+            channel.send(BEAT)
