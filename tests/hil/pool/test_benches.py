@@ -5,15 +5,17 @@ import signal
 import subprocess
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
 from junitparser import JUnitXml
 
 from hil.pool.members import load_pool, seats
-from hil.pool.remote import split_host
+from hil.pool.remote import describe_lab, split_host
 from hil.run import run
 from testbed.errors import InputError
+from testbed.lab import Lab, built_in_labs, load_lab
 from tests.support import HIL, cases, hil, mock_lab, results, script
 
 
@@ -146,6 +148,8 @@ def test_one_stock_suite_has_each_benchs_own_cases(tmp_path, monkeypatch):
             "-n would share the switches of a.yaml, b.yaml between workers",
         ),
         ("a.yaml a.yaml", 2, False, "a.yaml and a.yaml would share the switch at a.invalid:22"),
+        ("k.yaml l.yaml", 0, False, "k.yaml l.yaml"),
+        ("k.yaml k.yaml", 0, False, "k.yaml and k.yaml would share the lab that runs in /k"),
         ("a.yaml c.yaml", 2, False, "a.yaml and c.yaml would share the tester interface t2"),
     ],
 )
@@ -153,12 +157,29 @@ def test_only_virtual_labs_are_copied(tmp_path, monkeypatch, labs, workers, is_a
     monkeypatch.chdir(tmp_path)
     for name, interfaces in ("a", "t1 t2"), ("b", "t3 t4"), ("c", "t2 t5"):
         real_lab(f"{name}.yaml", f"{name}.invalid", interfaces)
+    for name in "kl":
+        Path(f"{name}.yaml").write_text(built_in_labs()["ovs"].read_text() + f"kept: /{name}\n")
     try:
         pool = load_pool(labs.split(), None, [])
         outcome = " ".join(member.name for member in seats(pool, workers, is_auto))
     except InputError as error:
         outcome = str(error)
     assert outcome == expected
+
+
+def test_a_host_describes_its_lab_whole_and_keeps_the_passwords(tmp_path):
+    def described(lab):
+        replies = []
+        describe_lab(SimpleNamespace(receive=lambda: lab, send=replies.append))
+        return Lab.model_validate_json(replies[0][-1])
+
+    for name in built_in_labs():
+        assert described(name) == load_lab(name)
+    jump = {"host": "jump.invalid", "username": "tester", "password": "hunter2"}
+    switch = described(bench(tmp_path, "a", password="hunter2", secret="x", jump=jump)).under_test[
+        1
+    ]
+    assert (switch.password, switch.secret, switch.jump) == (None, None, None)
 
 
 def test_only_a_hosts_name_reaches_ssh(tmp_path, monkeypatch):

@@ -1,5 +1,7 @@
 """Whatever benches lack and whichever workers are lost, each case is accounted for once."""
 
+from dataclasses import replace
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -67,3 +69,13 @@ def test_every_case_is_accounted_for_once(lacks, random):
     for case, how, _ in ends:
         able = set("abc").difference(*lacks[case])
         assert how in ("ran", "lost") or able <= retired
+
+
+def test_a_case_for_another_bench_stays_there_and_goes_first():
+    pool = [replace(POOL[0], foreign=frozenset({"test_2"})), POOL[1]]
+    scheduler, nodes = Scheduler(pool, abandon=None), [Node("a"), Node("b")]
+    for node, bench in zip(nodes, pool, strict=True):
+        scheduler.expect(node, bench)
+        scheduler.add_node_collection(node, [f"test_it.py::test_{n}" for n in range(3)])
+    scheduler.schedule()
+    assert [node.queue for node in nodes] == [[0, 1], [2]]
