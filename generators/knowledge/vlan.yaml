@@ -297,9 +297,8 @@ rules:
     claim: "A frame with {size} that enters {port} arrives whole, with its tag and without."
     source: IEEE 802.3, 3.2.7 and IEEE 802.1Q, annex G (padding and frame sizes)
     recipe: ingress
-    applies_to:
-      port: [access, trunk]
-      size: [smallest_tagged, odd, tag_reaches_1514, tag_passes_1514, largest]
+    applies_to: {port: [access, trunk], size: all}
+    excludes: [{size: oversize}]
     then: red
 
   too_long:

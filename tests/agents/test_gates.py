@@ -56,6 +56,11 @@ def test_ports_and_vlans_get_the_requirements_names():
     assert [one.vlan for one in scenario.steps[0].configure] == [30, 30, 40]
 
 
+def test_a_lone_port_gets_a_peer_to_watch():
+    _, _, acl = FILTER[0]["configure"]
+    assert gated(TELNET, [configure(access("a"), acl), FILTER[1]]).steps[1].spares == ("peer",)
+
+
 def test_a_sentence_that_is_read_exactly_is_probed_in_every_direction():
     scenario = gated(
         NAMED, [THREE_PORTS | configure(*map(access, ["p1", "p2", "p3"], [10, 10, 20]))]

@@ -199,9 +199,9 @@ def test_repair_hides_none_of_twenty_faults(tmp_path, monkeypatch):
         {"send": "b", "tags": [{"vlan": "blue", "priority": 7}], "size": 1500},
         {"send": "b", "tags": ["red"]},
         {"send": "b", "tags": [{"vlan": 0, "priority": 5}]},
-        {"send": "c", "tags": [{"vlan": "red", "service": True}]},
+        {"send": "a", "size": 1500},
     ]
-    wide = {"steps": [configure(*set_up, access("e", "blue")), *checks]}
+    wide = {"steps": [configure(*set_up, access("e", "grey")), *checks]}
     honest, blunt = ({"steps": [configure(*set_up), *some]} for some in (checks, checks[:1]))
     replies = {"manner": SINGLE, "writer": [wide], "repairer": [blunt, honest]}
     vlan_faults = {name: fault for name, fault in FAULTS.items() if fault.feature == "vlan"}

@@ -7,7 +7,7 @@ from agents.authoring.goals.scene import Scene
 from agents.authoring.goals.terms import holding, valued
 from hil.frames import BROADCAST, DEFAULT_SIZE, Address, is_group, name_of
 from hil.oracle import UNKNOWN
-from hil.oracle.relay import RESERVED_ADDRESSES
+from hil.oracle.relay import OVERSIZE, RESERVED_ADDRESSES
 from hil.prediction.outcomes import AgedOut, Flushed, Refused, Sent
 from testbed.config import Access, PortMode
 from testbed.vocabulary import CUSTOMER_TPID, VLAN_IDS, Port, Tagged, Tagging, format_vlans
@@ -49,7 +49,8 @@ def of_frame(scene: Scene, sent: Sent) -> set[str]:
         foreign_tag=names_vlan and vlan not in mode.vlans,
         own_tag=names_vlan and is_access and vlan in mode.vlans,
         no_native_vlan=vlan is None,
-        full_size=frame.size >= FULL_SIZE,
+        full_size=FULL_SIZE <= frame.size < OVERSIZE,
+        oversize=frame.size >= OVERSIZE,
         into_access=is_access,
         into_trunk=not is_access,
         into_native=not is_access and vlan is not None and vlan == mode.native,

@@ -35,6 +35,7 @@ _FRAME_CAUSES = {
     "service_tag": "the frame has an 802.1ad tag",
     "no_native_vlan": "the trunk has no native VLAN for a frame without one",
     "reserved_address": "the frame is for a reserved link-local address",
+    "oversize": "the frame is longer than any that Ethernet allows",
     "group_source": "the frame's source is a group address",
     "on_another_switch": "the watched port is on another switch",
     "vlan_deleted": "the VLAN has been deleted",
