@@ -1,5 +1,10 @@
+import sys
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+from hil.cli import main
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
@@ -10,3 +15,18 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _own_locks_and_journals(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+
+
+@pytest.fixture
+def hil_here(monkeypatch, capsys, tmp_path):
+    """Runs `hil` in this process, which saves its start-up. Not for `hil run`."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["hil", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=ended.value.code, out=out, err=err)
+
+    monkeypatch.chdir(tmp_path)
+    return run

@@ -1,14 +1,11 @@
 """A loopback server that speaks the OpenAI API from a script, and `hil` in this process."""
 
 import json
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
 import pytest
 
-from hil.cli import main
 from testbed.mock.faults import FAULTS, catalogue
 
 # Each rests only on those before it, so that under -x the first failure names the broken layer.
@@ -78,19 +75,6 @@ def server(monkeypatch):
         monkeypatch.setenv("OPENAI_API_KEY", server.key)
         yield server
         server.shutdown()
-
-
-@pytest.fixture
-def hil_here(monkeypatch, capsys, tmp_path):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["hil", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        out, err = capsys.readouterr()
-        return SimpleNamespace(status=ended.value.code, out=out, err=err)
-
-    monkeypatch.chdir(tmp_path)
-    return run
 
 
 @pytest.fixture
