@@ -78,6 +78,7 @@ def _switches(hardware: Hardware) -> Iterator[Finding]:
         yield "ok", f"{switch.name}: logged in to {switch.platform.identify()}"
     hardware.recover()
     for switch in hardware.switches:
+        yield "ok", f"{switch.name}: {len(switch.free_vlans)} VLANs are free for tests"
         for port, trouble in switch.platform.troubles().items():
             # A run brings up a port that is shut, so only the frames can tell if it matters.
             yield "note", f"{port}: {trouble}"

@@ -239,6 +239,7 @@ def test_their_switch_is_restored_after_kill_9(theirs, tmp_path, seed):
             "tester interface t4 carries the default route (through mgmt)",
         ),
         ("rm /run/lab/known_hosts", "add it with `hil check --trust`"),
+        ("sed -i s/swp3/swp33/ lab.yaml", "unknown port 'swp33'; did you mean 'swp3'?"),
     ],
 )
 def test_check_finds_what_is_wrong_with_their_bench(theirs, change, said):
