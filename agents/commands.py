@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from agents import options
-from hil.depth import DepthOption, GraphOption
+from hil.options import DepthOption, GraphOption
 from testbed.errors import InputError, near_match
 
 if TYPE_CHECKING:

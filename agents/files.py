@@ -8,9 +8,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from hil.scenario_files import writing_to
 from testbed.errors import InputError
-from testbed.files import read_text
+from testbed.files import read_text, writing_to
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -29,9 +29,9 @@ from cosmic_ray.plugins import get_operator, operator_names
 
 import testbed
 from hil.bench.case import Case
+from hil.gathering import gather
 from hil.knowledge import informed_lab
 from hil.mutation.suite import Suite, Trial, passing, with_suite
-from hil.run import gather
 from testbed.errors import BenchError
 
 MOCK = Path(testbed.__file__).with_name("mock")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hil.depth import DepthOption, GraphOption
+from hil.options import DepthOption, GraphOption
 from testbed.errors import InputError
 
 if TYPE_CHECKING:
@@ -131,7 +131,7 @@ def export(
     """Write the whole graph as YAML or GraphML, or its state machines as a picture."""
     from generators.export import as_dot, as_graphml, as_svg, as_yaml
     from generators.graph import graph_for, read_nodes
-    from hil.scenario_files import writing_to
+    from testbed.files import writing_to
 
     location, device = graph_source(graph, lab)
     nodes = read_nodes(location)

@@ -12,7 +12,7 @@ from generators.combinations import covering_rows
 from generators.graph import Graph
 from generators.paths import covering_paths, reachable
 from generators.schema import PLACEHOLDER, Node, Rule
-from hil.depth import Depth
+from hil.options import Depth
 from testbed.errors import InputError
 from testbed.profile import TRAITS
 

@@ -10,8 +10,8 @@ from typing import Annotated
 
 import typer
 
-from hil.depth import DepthOption, GraphOption
 from hil.mutation.command import mutate
+from hil.options import DepthOption, GraphOption
 from hil.starter import init, schema
 from testbed.emulated.commands import lab_commands
 from testbed.errors import BenchError, InputError

@@ -1,37 +1,25 @@
-"""`hil run`: gathers scripts, and hands them to pytest."""
+"""`hil run`: hands a suite to pytest, and shows how it goes."""
 
 import io
-import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, redirect_stdout
-from dataclasses import replace
 from functools import partial
-from importlib.metadata import entry_points
 from pathlib import Path
 
 import pytest
 
-from hil.depth import Depth
+from hil.gathering import gather, one_stock_suite
+from hil.options import Depth
 from hil.plugin.dry_run import rehearsal
 from hil.plugin.forecast import Forecast
 from hil.plugin.reporter import run_command
-from hil.plugin.selection import selecting
 from hil.plugin.start import Informed
-from hil.pool.members import Member, load_pool, names
+from hil.pool.members import load_pool, names
 from hil.pool.remote import split_host
-from hil.reports.folders import MANIFEST
 from hil.reports.terminal import LiveProgress, console, summary
 from hil.results import Exit, Results
-from hil.scenario import Scenario
-from hil.scenario_files import load_scenario, looks_like_a_scenario, save_scenario
-from hil.script import script_name, write_script
-from testbed.errors import InputError, near_match
-from testbed.files import read_text
-from testbed.lab import Lab
-
-SUITE = "suite"
-"""The folder, under --out, for the scripts that a run has to write first."""
+from testbed.errors import InputError
 
 
 class _Frontend(LiveProgress):
@@ -62,7 +50,7 @@ def run(
         raise InputError("--dry-run takes one lab, on this host")
     pool, stock = load_pool(labs, graph, faults), None
     if not paths:
-        pool, stock = _one_stock_suite(pool, depth)
+        pool, stock = one_stock_suite(pool, depth)
     lab = pool[0].lab
     arguments, scenarios = gather(paths, lab, out, depth, stock)
     arguments += pytest_options
@@ -81,90 +69,3 @@ def run(
         pytest.main([*arguments, f"--lab={labs[0]}", f"--hil-out={out}"], plugins=plugins)
     # Without results pytest never started, and has said why on stderr.
     return frontend.results.exit_status if frontend.results else Exit.BAD_INPUT
-
-
-def gather(
-    paths: Sequence[Path], lab: Lab, out: Path, depth: Depth, stock: list[Scenario] | None = None
-) -> tuple[list[str], list[Scenario]]:
-    """Return pytest's arguments for a suite, and the scenarios whose scripts had to be written."""
-    if paths and depth != "standard":
-        raise InputError("--depth chooses from the stock suite; leave it out, or the paths")
-    suite = out / SUITE
-    files = list(dict.fromkeys(file for path in paths for file in _files(path, suite)))
-    scripts = [file for file in files if file.suffix == ".py"]
-    scenarios = _without_scripts(files) if paths else stock or _stock_suite(lab, depth)
-    scripts += [save_scenario(scenario, suite) for scenario in scenarios]
-    isolated = f"--config-file={os.devnull}", "-p", "no:cacheprovider", "--capture=sys"
-    # anyio's plugin comes with openai, and is slow to load. Stock scripts have no `assert`.
-    quicker = "-p", "no:anyio", *["--assert=plain"] * (not paths)
-    return [*_collecting(scripts, paths), *isolated, *quicker], scenarios
-
-
-def _collecting(scripts: Sequence[Path], paths: Sequence[Path]) -> list[str]:
-    """Make ids relative to the scripts' own folder, and so the same wherever that is."""
-    absolute = [script.resolve() for script in scripts]
-    folders = [script.parent for script in absolute] or [path.resolve() for path in paths]
-    root = Path(os.path.commonpath(folders))
-    top_conftest = Path.cwd() if root.is_relative_to(Path.cwd()) else root
-    return [str(root), *selecting(absolute), f"--rootdir={root}", f"--confcutdir={top_conftest}"]
-
-
-def _stock_suite(lab: Lab, depth: Depth) -> list[Scenario]:
-    return [case for suite in entry_points(group="hil.suites") for case in suite.load()(lab, depth)]
-
-
-def _one_stock_suite(pool: Sequence[Member], depth: Depth) -> tuple[list[Member], list[Scenario]]:
-    """Join the benches' suites, and tell each bench which of the cases are not its own."""
-    suites = {_basis(member.lab): member for member in pool}
-    cases: dict[str, Scenario] = {}
-    own: dict[object, set[str]] = {}
-    for basis, member in suites.items():
-        suite = _stock_suite(member.lab, depth)
-        own[basis] = {f"test_{case.id}" for case in suite}
-        for case in suite:
-            if cases.setdefault(case.id, case) != case:
-                raise InputError(f"{member.given}: its graph has another {case.id}; run it apart")
-    every = frozenset().union(*own.values())
-    return [replace(one, foreign=every - own[_basis(one.lab)]) for one in pool], [*cases.values()]
-
-
-def _basis(lab: Lab) -> object:
-    """All that a lab's stock suite depends on."""
-    switch = lab.under_test[1]
-    traits = frozenset((name, one.value) for name, one in switch.profile().traits.items())
-    return lab.graph, switch.device, traits
-
-
-def _without_scripts(files: Sequence[Path]) -> list[Scenario]:
-    """Load the scenarios among the files, less those whose scripts are there too."""
-    sources: dict[str, Path] = {}
-    scenarios = []
-    for file in [file for file in files if file.suffix != ".py"]:
-        scenario = load_scenario(file)
-        if (script := file.with_name(script_name(scenario))) in files:
-            if read_text(script) != write_script(scenario):
-                print(f"note: {script} differs from its scenario, and is run", file=sys.stderr)
-        elif sources.setdefault(scenario.id, file) == file:
-            scenarios.append(scenario)
-        else:
-            raise InputError(f"{file}: {sources[scenario.id]} has the same id, {scenario.id}")
-    return scenarios
-
-
-def _files(path: Path, suite: Path) -> Iterator[Path]:
-    """Yield a file as it is given, or the scripts and scenarios below a folder."""
-    if not path.exists():
-        beside = [file.name for file in path.parent.glob("*")]
-        raise InputError(f"{path}: no such file or folder{near_match(path.name, beside)}")
-    if not path.is_dir():
-        yield path
-        return
-    for entry in sorted(path.glob("[!.]*")):
-        if entry.is_dir():
-            foreign = entry.is_symlink() or any(
-                (entry / n).exists() for n in ("pyvenv.cfg", MANIFEST)
-            )
-            if not foreign and entry.resolve() != suite.resolve():
-                yield from _files(entry, suite)
-        elif entry.match("test_*.py") or entry.match("*_test.py") or looks_like_a_scenario(entry):
-            yield entry

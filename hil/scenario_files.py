@@ -1,8 +1,6 @@
 """Scenarios and their scripts on disk."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from textwrap import dedent
 
@@ -12,8 +10,7 @@ from hil.prediction import predict
 from hil.scenario import Scenario
 from hil.script import script_name, write_script
 from testbed.documents import load
-from testbed.errors import InputError
-from testbed.files import read_text
+from testbed.files import read_text, writing_to
 
 _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
@@ -42,14 +39,3 @@ def save_scenario(scenario: Scenario, folder: Path) -> Path:
         (folder / f"{scenario.id}.yaml").write_text(text, encoding="utf-8")
         script.write_text(source, encoding="utf-8")
     return script
-
-
-@contextmanager
-def writing_to(folder: Path) -> Iterator[None]:
-    """Make an output folder, and explain it if that or a write inside fails."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        yield
-    except OSError as error:
-        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"cannot write to {error.filename or folder}: {cause}") from None

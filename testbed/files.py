@@ -1,4 +1,4 @@
-"""Users' files as bytes and as text, within limits. Nothing else decodes one."""
+"""Users' files: reading them within limits, and writing to their folders. Nothing else decodes."""
 
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
@@ -46,6 +46,17 @@ def read_text(path: Path, *, verbatim: bool = False) -> str:
         return text
     text = re.sub(r"\x1b\[[0-9;]*m", "", normalize("NFC", text)).replace("\xa0", " ")
     return re.sub(r"\r\n?", "\n", text)
+
+
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    """Make an output folder, and explain it if that or a write inside fails."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"cannot write to {error.filename or folder}: {cause}") from None
 
 
 def _decoded(content: bytes) -> str | None:

@@ -27,11 +27,10 @@ from agents.authoring.writing import ACCEPTED, Work
 from agents.model import one_line
 from agents.review import Pending
 from hil.scenario import Author, Scenario
-from hil.scenario_files import writing_to
 from hil.script import script_name, write_script
 from testbed.documents import Document, load_edit
 from testbed.errors import InputError, unknown
-from testbed.files import read_text
+from testbed.files import read_text, writing_to
 
 _GO_ON = "run the command that made it again to go on"
 

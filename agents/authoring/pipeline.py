@@ -22,7 +22,7 @@ from agents.workflow import Job, Taken, Workflow, concurrently, run
 from generators.outlines import Outline
 from generators.suite import by_recipes, note
 from hil.bench.session import open_session
-from hil.scenario_files import writing_to
+from testbed.files import writing_to
 from testbed.lab import Lab
 
 _PARTS: list[Workflow[Any, Desk]] = [STUDY, WRITING, REPAIR, AUDIT]

@@ -18,9 +18,10 @@ from generators.hunt.shrinking import shrink
 from hil.bench.probe import Failure
 from hil.bench.session import Session
 from hil.scenario import Author, Scenario
-from hil.scenario_files import save_scenario, writing_to
+from hil.scenario_files import save_scenario
 from hil.script import write_script
 from testbed.errors import BenchError, Lacking, Unrestored
+from testbed.files import writing_to
 
 DEFECT = "defect"
 STALLS = 2

@@ -16,8 +16,9 @@ from hil.knowledge import informed_lab
 from hil.plugin.reporter import run_command
 from hil.results import Exit
 from hil.scenario import Scenario
-from hil.scenario_files import save_scenario, writing_to
+from hil.scenario_files import save_scenario
 from testbed.errors import BenchError, Lacking
+from testbed.files import writing_to
 from testbed.stp import Mode, SpanningTree
 
 TREE_EVERY = 10  # Such a scenario takes half a minute in real time.

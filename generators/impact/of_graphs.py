@@ -12,7 +12,7 @@ from generators.knowledge_files import PROVENANCE
 from generators.outlines import derive_outlines
 from generators.schema import DEVICE, Node
 from generators.suite import by_recipes
-from hil.depth import Depth
+from hil.options import Depth
 from hil.scenario import Scenario
 from testbed.lab import Device, Lab
 from testbed.profile import LIMITS, TRAITS

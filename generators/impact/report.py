@@ -18,10 +18,11 @@ from generators.old_suite.lacks import old_cases
 from generators.schema import BUILT_IN
 from generators.stores import is_url, is_yaml
 from generators.suite import by_recipes, note, stock_outlines
-from hil.depth import Depth
 from hil.knowledge import informed_lab
-from hil.scenario_files import save_scenario, writing_to
+from hil.options import Depth
+from hil.scenario_files import save_scenario
 from testbed.errors import InputError
+from testbed.files import writing_to
 from testbed.lab import load_lab
 
 SUMMARY = "impact.json"

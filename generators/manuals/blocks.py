@@ -50,9 +50,9 @@ def visible(text: str) -> str:
     return _INVISIBLE.sub("", text).translate(_PLAIN)
 
 
-def one_line(text: str) -> str:
+def unwrapped(text: str) -> str:
     return " ".join(_BREAK_IN_CHINESE.sub("", visible(text)).split())
 
 
 def table_row(cells: Iterable[str]) -> str:
-    return f"| {' | '.join(map(one_line, cells))} |"
+    return f"| {' | '.join(map(unwrapped, cells))} |"

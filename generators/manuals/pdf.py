@@ -16,7 +16,7 @@ from pdfplumber.page import Page
 from pdfplumber.table import Table
 from pdfplumber.utils.text import extract_text
 
-from generators.manuals.blocks import SECTION_NUMBER, Block, one_line, table_row
+from generators.manuals.blocks import SECTION_NUMBER, Block, table_row, unwrapped
 from generators.manuals.pages import BULLET, Line, reflowed
 from generators.suite import note
 from testbed.files import BadContent
@@ -131,7 +131,7 @@ def _printed(line: dict[str, Any]) -> _Printed:
     letters = line["chars"]
     fonts = {str(letter["fontname"]).lower() for letter in letters}
     return _Printed(
-        one_line(line["text"]),
+        unwrapped(line["text"]),
         line["top"],
         line["bottom"],
         line["x0"],

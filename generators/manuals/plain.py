@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from generators.manuals.blocks import SECTION_NUMBER, Block, one_line, visible
+from generators.manuals.blocks import SECTION_NUMBER, Block, unwrapped, visible
 from generators.manuals.pages import Line, reflowed
 
 _UNDERLINE = re.compile(r"\s*([=\-~])\1{2,}\s*")
@@ -22,7 +22,7 @@ def _lines(page: str, number: int, paged: bool) -> Iterator[Line]:
     rows = ["", *page.strip("\n").rstrip().split("\n"), ""]
     pages = ((0, number),) if paged else ()
     for n, (above, row, below) in enumerate(zip(rows, rows[1:], rows[2:], strict=False)):
-        text = one_line(row)
+        text = unwrapped(row)
         if not text or _UNDERLINE.fullmatch(row):
             continue
         after_gap, before_gap = not above.strip(), not below.strip()

@@ -8,7 +8,7 @@ from textwrap import dedent
 
 from lxml.etree import _Element as Element
 
-from generators.manuals.blocks import Block, one_line, table_row, visible
+from generators.manuals.blocks import Block, table_row, unwrapped, visible
 
 MOST_SPANNED = 50
 
@@ -45,7 +45,7 @@ class _Walk:
         tag = _tag(element)
         if re.fullmatch("h[1-6]", tag):
             level = depth + 1 if self.is_xml else int(tag[1])
-            yield Block("heading", one_line(self.text(element)).rstrip("¶# "), level=level)
+            yield Block("heading", unwrapped(self.text(element)).rstrip("¶# "), level=level)
         elif _LISTING.fullmatch(tag):
             if text := dedent(visible(self.text(element))).strip("\n").rstrip():
                 yield Block("listing", text)
@@ -89,7 +89,7 @@ class _Walk:
     def title(self, element: Element) -> str:
         titles = [self.text(child) for child in element if _tag(child) == "title"]
         names = [element.get(key, "") for key in _NAMING if self.attributes]
-        return one_line(" ".join(titles or names))
+        return unwrapped(" ".join(titles or names))
 
     def text(self, element: Element) -> str:
         tag = _tag(element)
@@ -172,5 +172,5 @@ def _more(cell: Element, in_all: str, further: str) -> int:
 
 
 def _paragraph(text: str) -> Iterator[Block]:
-    if line := one_line(text):
+    if line := unwrapped(text):
         yield Block("paragraph", line)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from hil.depth import DepthOption, GraphOption
+from hil.options import DepthOption, GraphOption
 from testbed.errors import InputError
 
 
@@ -50,6 +50,7 @@ def mutate(
     """
     from rich.console import Console
 
+    from hil.gathering import gather
     from hil.knowledge import informed_lab
     from hil.mutation.configuration import score_configuration
     from hil.mutation.faults import chosen_faults, score_faults
@@ -57,8 +58,7 @@ def mutate(
     from hil.mutation.report import MUTATION, as_json, summary
     from hil.mutation.score import Score, tally
     from hil.mutation.suite import Suite, with_suite
-    from hil.run import gather
-    from hil.scenario_files import writing_to
+    from testbed.files import writing_to
 
     if not (min_score == 0 or 1 < min_score <= 100):  # 0.95 would be a gate that never closes.
         raise InputError(f"--min-score is a percentage above 1, such as 95, not {min_score:g}")

@@ -8,8 +8,8 @@ from typing import Protocol, runtime_checkable
 
 import pytest
 
-from hil.depth import Depth
 from hil.events import Event, EventLog, Problem, RunFinished, RunStarted, Setting
+from hil.options import Depth
 from hil.pool.members import Member, distinct, names
 from hil.reports.files import write_reports
 from hil.reports.terminal import summary

@@ -19,8 +19,8 @@ from hil.redaction import Secrets
 from hil.reports.files import EVENTS, clear_reports
 from hil.reports.folders import EVIDENCE, MANIFEST
 from hil.results import Exit
-from hil.scenario_files import writing_to
 from testbed.errors import InputError
+from testbed.files import writing_to
 from testbed.lab import Lab
 
 

@@ -13,8 +13,8 @@ from hil.reports.html import GENERATOR, as_html
 from hil.reports.junit import as_junit
 from hil.reports.vendor import cover_note
 from hil.results import CaseResult, Exit, Results, fold
-from hil.scenario_files import writing_to
 from testbed.errors import InputError
+from testbed.files import writing_to
 
 EVENTS = "events.jsonl"
 HTML = "report.html"

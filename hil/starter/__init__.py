@@ -11,7 +11,7 @@ EXAMPLES = ("lab.yaml", "test_example.py")
 def init(folder: Annotated[Path, typer.Argument(help="Where they go.")] = Path()) -> None:
     """Write a commented lab file, an example test, and schemas for editors. Overwrite nothing."""
     from hil.json_schemas import schema_text
-    from hil.scenario_files import writing_to
+    from testbed.files import writing_to
 
     texts = {name: Path(__file__).with_name(f"{name}.in").read_text("utf-8") for name in EXAMPLES}
     texts |= {f"{kind}.schema.json": schema_text(kind) for kind in ("lab", "scenario")}

@@ -1,4 +1,4 @@
-"""How much of the stock suite to run, and from which graph. It is quick to import, for `--help`."""
+"""The options that several commands share. It is quick to import, for `--help`."""
 
 from typing import Annotated, Literal
 
