@@ -22,7 +22,7 @@ class Work(NamedTuple):
 
 # The seconds that one unit of each kind of work takes.
 COSTS = {
-    "mock": Work(steps=0.003, entries=0.0004, waits=0),
+    "mock": Work(steps=0.002, entries=0.0002, waits=0),
     "virtual time": Work(steps=0.1, entries=0.0027, waits=0.06),
     "real time": Work(steps=0.06, entries=0.0021, waits=0.83),
 }

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from hil.reports.files import read_results
 from timing import labs
 from timing.measure import CONTESTANTS, HIL, Line, grown, in_turn, run
 
@@ -43,7 +42,6 @@ def _tenfold(folder: Path, work: str, *arguments: Sequence[object]) -> Iterator[
         yield grown(label, more, less, unit, MOST)
 
 
-def _costs(folder: Path, arguments: Sequence[object]) -> tuple[float, float, float]:
-    done = run(folder, HIL, "run", *arguments)
-    share = sum(case.seconds for case in read_results(folder / "hil-out").cases) / done.seconds
-    return done.cpu_seconds, done.cpu_seconds * share, done.megabytes
+def _costs(folder: Path, arguments: Sequence[object]) -> tuple[float, ...]:
+    done = run(folder, "env", "PYTEST_PLUGINS=cases_alone", HIL, "run", *arguments)
+    return done.cpu_seconds, *done.laps, done.megabytes

@@ -1,9 +1,10 @@
 """How a contestant tells the benchmark its times."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 
-def lap() -> None:
+def lap(clock: Callable[[], float] = time.monotonic) -> None:
     with Path("laps").open("a") as file:
-        print(time.monotonic(), file=file)
+        print(clock(), file=file)
