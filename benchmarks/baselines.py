@@ -13,7 +13,7 @@ from hil.script import script_name, write_script
 from testbed.lab import Lab
 
 SHOW_CHECK = r"mac_table\.(lists|ages_out)|\.has_hits|stp\.(reaches|stays)"
-ONLY_ABOUT_FRAMES = r"stream|stp\.advertises|mac_table\.holds"
+ONLY_ABOUT_FRAMES = r"stream|stp\.(advertises|notifies|calms)|mac_table\.holds"
 NEGATIVE_CHECK = r"bench\.refuses|advertises_nothing"
 
 FRAMES_ARE_NOT_JUDGED = """
@@ -34,7 +34,9 @@ def missing(sent, delivery):
 
 
 def fail_unless_absent(case, message, observed, fail=Case.fail):
-    if not message.endswith("expected no entry"):  # The wait for it stays: later steps need it.
+    # The waits for these stay: later steps need them.
+    absences = "expected no entry", "expected no word", "still tells of", "too long", "too many"
+    if not any(absence in f"{message} {observed}" for absence in absences):
         fail(case, message, observed)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from ipaddress import ip_address
-from typing import TypedDict, Unpack, get_args
+from typing import Literal, TypedDict, Unpack, get_args
 
 from testbed.vocabulary import UNTAGGED, IpProtocol, Port, Tagged, Tagging, require_mac
 
@@ -25,6 +25,9 @@ NAMED_ADDRESSES = {
 DEFAULT_SIZE = 46
 SIZES = range(16, 9001)  # The smallest holds a probe's marker.
 
+Form = Literal["options", "later_fragment"]
+"""With options, the ports lie further in. A later fragment has data that only looks like them."""
+
 
 def is_group(address: Address) -> bool:
     return isinstance(address, str) and int(address[:2], 16) % 2 == 1
@@ -43,6 +46,7 @@ class Packet:
     protocol: IpProtocol = "udp"
     source_port: int = 40000
     destination_port: int = 50000
+    form: Form | None = None
 
     def __post_init__(self) -> None:
         if ip_address(self.source).version != ip_address(self.destination).version:
@@ -51,16 +55,19 @@ class Packet:
             raise ValueError(f"a packet's protocol is icmp, tcp or udp, not {self.protocol!r}")
         if not all(port in range(1 << 16) for port in (self.source_port, self.destination_port)):
             raise ValueError("a packet's ports are in 0-65535")
+        if self.form not in (None, *get_args(Form)):
+            raise ValueError(f"a packet's form is options or later_fragment, not {self.form!r}")
 
     @property
     def family(self) -> str:
         return "ipv6" if ":" in self.source else "ipv4"
 
     def __str__(self) -> str:
+        form = f" ({self.form.replace('_', ' ')})" if self.form else ""
         if self.protocol == "icmp":
-            return f"icmp {self.source} > {self.destination}"
+            return f"icmp {self.source} > {self.destination}{form}"
         source, to = f"port {self.source_port}", f"port {self.destination_port}"
-        return f"{self.protocol} {self.source} {source} > {self.destination} {to}"
+        return f"{self.protocol} {self.source} {source} > {self.destination} {to}{form}"
 
 
 class _Headers(TypedDict, total=False):
@@ -69,6 +76,7 @@ class _Headers(TypedDict, total=False):
     protocol: IpProtocol
     source_port: int
     destination_port: int
+    form: Form
 
 
 DEFAULT_PACKETS = {

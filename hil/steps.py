@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from hil.bpdu import Flaw, Purpose
-from hil.frames import DEFAULT_SIZE, SIZES
+from hil.frames import DEFAULT_SIZE, SIZES, Form
 from testbed.acl import Family, Ports
 from testbed.documents import Document, Mistake
 from testbed.errors import unknown
@@ -162,6 +162,7 @@ class Headers(Document):
     protocol: IpProtocol | None = None
     source_port: int | None = None
     destination_port: int | None = None
+    form: Form | None = None
 
 
 class Configure(Document):

@@ -112,6 +112,28 @@ parameters:
             - {source_port: 40001}
             - {destination_port: 50001}
 
+  # Each rule denies the port that a packet has by default.
+  form:
+    values:
+      ipv4_options:
+        says: finds it behind IPv4 options
+        means:
+          family: ipv4
+          rule: &the_port {protocol: udp, destination_port: 50000}
+          <<: &behind_options {inside: [{form: options}], outside: [{form: options, destination_port: 50001}]}
+      ipv6_options:
+        says: finds it behind an IPv6 extension header
+        means: {family: ipv6, rule: *the_port, <<: *behind_options}
+      ipv4_fragment:
+        says: does not take the data of a later IPv4 fragment for it
+        means:
+          family: ipv4
+          rule: *the_port
+          <<: &no_ports {inside: [{}], outside: [{form: later_fragment}]}
+      ipv6_fragment:
+        says: does not take the data of a later IPv6 fragment for it
+        means: {family: ipv6, rule: *the_port, <<: *no_ports}
+
   order:
     values:
       deny_then_wider_permit:
@@ -189,6 +211,12 @@ rules:
     source: RFC 8519, 4.2 (packet fields)
     recipe: matching
     applies_to: {action: all, match: all}
+
+  port_is_found:
+    claim: "A rule that denies a port {form}."
+    source: RFC 791, 3.1 (IHL, fragment offset) and RFC 8200, 4 (extension headers)
+    recipe: matching
+    applies_to: {form: all}
 
   first_match:
     claim: "Where {order}, the earlier rule decides."

@@ -14,7 +14,8 @@ DENY_NEIGHBOUR = {"action": "deny", "destination": NEIGHBOUR}
 
 def matching(outline: Outline) -> Iterator[Data]:
     """One rule, with frames just inside and just outside what it matches."""
-    match, action = outline.values["match"], outline.values["action"]
+    match = outline.values.get("form") or outline.values["match"]
+    action = outline.values.get("action", "deny")
     family, permits = match["family"], action == "permit"
     rules = [{"action": action, **match["rule"]}, *[PERMIT_ALL] * (not permits)]
     yield one_lan(_acl(rules, family), ports="ab")

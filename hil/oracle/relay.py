@@ -153,10 +153,14 @@ def _matches_mac(frame: Frame, rule: Rule) -> bool:
 def _matches_ip(acl: Acl, packet: Packet, rule: Rule) -> bool:
     addresses = (rule.source, packet.source), (rule.destination, packet.destination)
     ports = (rule.source_port, packet.source_port), (rule.destination_port, packet.destination_port)
-    return (
-        rule.protocol in (None, packet.protocol)
-        and all(prefix is None or ip_address(a) in acl.network(prefix) for prefix, a in addresses)
-        and all(wanted is None or number in span(wanted) for wanted, number in ports)
+    if not all(prefix is None or ip_address(a) in acl.network(prefix) for prefix, a in addresses):
+        return False
+    if packet.form == "later_fragment" and rule.protocol:
+        if isinstance(rule, Permit) or all(wanted is None for wanted, _ in ports):
+            raise ValueError("switches differ on a later fragment, unless the rule denies ports")
+        return False
+    return rule.protocol in (None, packet.protocol) and all(
+        wanted is None or number in span(wanted) for wanted, number in ports
     )
 
 
