@@ -30,7 +30,7 @@ from cosmic_ray.plugins import get_operator, operator_names
 import testbed
 from hil.bench.case import Case
 from hil.knowledge import informed_lab
-from hil.mutation.suite import Suite, Trial, passing, with_suite
+from hil.mutation.suite import Suite, Test, Trial, passing, with_suite
 from hil.run import gather
 from testbed.errors import BenchError
 
@@ -43,6 +43,7 @@ LIKELIEST = {
     **{f"stp/{name}.py": "stp" for name in ("bpdu", "forest", "legacy", "port", "rapid", "tree")},
 }
 """Each file, with the feature whose cases are tried first."""
+OF_ONE_FEATURE = ("acl.py", "stp/legacy.py", "stp/rapid.py")
 LAB = informed_lab("mock-ring")
 MOST_BYTES = 2 << 30
 
@@ -128,8 +129,7 @@ def sample(suite: Suite, log: Path, seed: int, budget: float) -> None:
         )
         began, old = sum(os.times()[:4]), (MOCK / mutant.file).read_text()
         new = mutate_code(old, get_operator(mutant.operator)(), mutant.occurrence)
-        # Filling tables is half of a run. Leaving it out can only lower the score.
-        chosen = [t for t in healthy if feature != "stp" or "capacity" not in t.case]
+        chosen = [one for one in healthy if _could_kill(suite.tests[one.case], mutant.file)]
         last = trials(suite, {t.case: 10 + 10 * t.seconds for t in chosen}, mutant.file, new)[-1]
         status, case = ("survived", "") if last.status == "passed" else (last.status, last.case)
         diff = [line for line in ndiff(old.splitlines(), new.splitlines()) if line[0] in "+-"]
@@ -139,6 +139,13 @@ def sample(suite: Suite, log: Path, seed: int, budget: float) -> None:
         with log.open("a") as lines:
             print(json.dumps(done[-1]), file=lines)
         print(len(done), "of", len(every), status, *mutant, file=sys.stderr)
+
+
+def _could_kill(test: Test, file: str) -> bool:
+    """Each survivor meets all that are left. Leaving a case out can only lower the score."""
+    if "capacity" in test.planned.id and file.startswith(("stp/", "frames")):
+        return False
+    return file not in OF_ONE_FEATURE or LIKELIEST[file] in test.markers
 
 
 def _read(log: Path) -> list[dict[str, Any]]:

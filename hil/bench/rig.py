@@ -36,13 +36,15 @@ class Rig:
         """As stated, or as a case has found."""
         self.config = Config(peers=self.links.peers)
         """What the switches in use were last seen to have, parked ports included."""
+        self._parking = sorted(self.free_vlans, key=lambda v: (abs(v - PREFERRED_PARKING), v))
         self._proofs = 0
         self._unproved = {*lab.tester_ports(self.switch.name), *self.links.peers}
 
     def parking_vlan(self, taken: Iterable[int] = ()) -> int:
         """Return the VLAN for the ports that a case leaves alone."""
-        if free := self.free_vlans - {DEFAULT_VLAN, *taken}:
-            return min(free, key=lambda vlan: (abs(vlan - PREFERRED_PARKING), vlan))
+        unfit = {DEFAULT_VLAN, *taken}
+        if vlan := next((vlan for vlan in self._parking if vlan not in unfit), None):
+            return vlan
         raise Lacking("needs one more free VLAN, for idle ports, than the lab file gives")
 
     def lacks_vlans(self, switches: Iterable[str]) -> str | None:
