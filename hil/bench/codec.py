@@ -52,7 +52,9 @@ def _headers(packet: Packet) -> Layer:
     from scapy.layers.inet import ICMP, TCP, UDP
     from scapy.layers.inet6 import ICMPv6EchoRequest
 
-    ip, echo = (_ipv4(packet), ICMP) if packet.family == "ipv4" else (_ipv6(packet), ICMPv6EchoRequest)
+    ip, echo = (
+        (_ipv4(packet), ICMP) if packet.family == "ipv4" else (_ipv6(packet), ICMPv6EchoRequest)
+    )
     if packet.protocol == "icmp":
         return ip / echo()
     transport = TCP if packet.protocol == "tcp" else UDP

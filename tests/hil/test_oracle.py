@@ -2,7 +2,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hil import Access, DeleteVlan, Frame, Tagged, Trunk, Untagged, broadcast, unicast
+from hil import (
+    Access,
+    Acl,
+    DeleteVlan,
+    Deny,
+    Frame,
+    Permit,
+    Tagged,
+    Trunk,
+    Untagged,
+    broadcast,
+    ipv6,
+    unicast,
+)
 from hil.oracle import Bridge, OpenChoice, forward, reconfigure
 from testbed.config import Config
 from testbed.profile import TRAITS
@@ -53,6 +66,18 @@ def test_a_trait_is_asked_for_only_where_it_matters():
     assert forward(Bridge(CONFIG), A, broadcast(Tagged(20)))[0] == [{}]
     with pytest.raises(OpenChoice, match="access_accepts_own_tag"):
         forward(Bridge(CONFIG), A, broadcast(Tagged(10)))
+
+
+def test_a_later_fragment_is_judged_only_where_switches_agree():
+    def fate(*rules):
+        bridge = Bridge(CONFIG.changed(Acl(A, "ipv6", [*rules, Permit()])))
+        return forward(bridge, A, broadcast(packet=ipv6(form="later_fragment")))[0]
+
+    assert fate(Deny(protocol="udp", destination_port=50000)) == [IN_10]
+    assert fate(Deny(source="2001:db8::/32")) == [{}]
+    for rule in Deny(protocol="udp"), Permit(protocol="udp", destination_port=1):
+        with pytest.raises(ValueError, match="switches differ on a later fragment"):
+            fate(rule)
 
 
 def test_a_host_is_known_in_its_vlan_until_a_change():
