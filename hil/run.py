@@ -2,31 +2,32 @@
 
 import io
 import os
-import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, redirect_stdout
+from dataclasses import replace
+from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
 
 import pytest
 
 from hil.depth import Depth
-from hil.faulty import with_faults
-from hil.knowledge import informed_lab
 from hil.plugin.dry_run import rehearsal
 from hil.plugin.forecast import Forecast
 from hil.plugin.reporter import run_command
 from hil.plugin.selection import selecting
 from hil.plugin.start import Informed
+from hil.pool.members import Member, load_pool, names
+from hil.pool.remote import split_host
 from hil.reports.folders import MANIFEST
 from hil.reports.terminal import LiveProgress, console, summary
 from hil.results import Exit, Results
 from hil.scenario import Scenario
-from hil.scenario_files import load_scenario, save_scenario
+from hil.scenario_files import load_scenario, looks_like_a_scenario, save_scenario
 from hil.script import script_name, write_script
-from testbed.documents import read_bytes
 from testbed.errors import InputError, near_match
+from testbed.files import read_text
 from testbed.lab import Lab
 
 SUITE = "suite"
@@ -34,7 +35,7 @@ SUITE = "suite"
 
 
 class _Frontend(LiveProgress):
-    def __init__(self, command: str, folder: Path) -> None:
+    def __init__(self, command: Callable[[Sequence[str]], str], folder: Path) -> None:
         super().__init__(console())
         self.command = command
         self._folder = folder
@@ -48,7 +49,7 @@ class _Frontend(LiveProgress):
 
 def run(
     paths: Sequence[Path],
-    lab_name: str,
+    labs: Sequence[str],
     out: Path,
     pytest_options: Sequence[str],
     depth: Depth = "standard",
@@ -57,24 +58,33 @@ def run(
     faults: Sequence[str] = (),
     repeat: int = 1,
 ) -> Exit:
-    lab = with_faults(informed_lab(lab_name, graph), faults)
-    arguments, scenarios = gather(paths, lab, out, depth)
+    if dry and (len(labs) > 1 or split_host(labs[0])[0]):
+        raise InputError("--dry-run takes one lab, on this host")
+    pool, stock = load_pool(labs, graph, faults), None
+    if not paths:
+        pool, stock = _one_stock_suite(pool, depth)
+    lab = pool[0].lab
+    arguments, scenarios = gather(paths, lab, out, depth, stock)
     arguments += pytest_options
     if dry:
         with rehearsal(lab, sys.stdout) as plugin, redirect_stdout(io.StringIO()):
             status = pytest.main([*arguments, "-p", "no:hil", "--numprocesses=0"], plugins=[plugin])
         return Exit.BAD_INPUT if status == pytest.ExitCode.USAGE_ERROR else plugin.exit_status
-    frontend = _Frontend(run_command(paths, lab_name, depth, graph, faults, repeat), out)
+    command = partial(run_command, paths, depth=depth, graph=graph, faults=faults, repeat=repeat)
+    frontend = _Frontend(command, out)
     arguments += [f"--hil-repeat={repeat}", *(f"--hil-fault={name}" for name in faults)]
-    plugins = [frontend, Informed(lab), Forecast(scenarios, lab, frontend.console, repeat)]
+    forecast = Forecast(
+        scenarios, lab.model_copy(update={"name": names(pool)}), frontend.console, repeat
+    )
+    plugins = [frontend, Informed(pool), forecast]
     with closing(frontend), redirect_stdout(io.StringIO()):  # Hides pytest's own account.
-        pytest.main([*arguments, f"--lab={lab_name}", f"--hil-out={out}"], plugins=plugins)
+        pytest.main([*arguments, f"--lab={labs[0]}", f"--hil-out={out}"], plugins=plugins)
     # Without results pytest never started, and has said why on stderr.
     return frontend.results.exit_status if frontend.results else Exit.BAD_INPUT
 
 
 def gather(
-    paths: Sequence[Path], lab: Lab, out: Path, depth: Depth
+    paths: Sequence[Path], lab: Lab, out: Path, depth: Depth, stock: list[Scenario] | None = None
 ) -> tuple[list[str], list[Scenario]]:
     """Return pytest's arguments for a suite, and the scenarios whose scripts had to be written."""
     if paths and depth != "standard":
@@ -82,10 +92,12 @@ def gather(
     suite = out / SUITE
     files = list(dict.fromkeys(file for path in paths for file in _files(path, suite)))
     scripts = [file for file in files if file.suffix == ".py"]
-    scenarios = _without_scripts(files) if paths else _stock_suite(lab, depth)
+    scenarios = _without_scripts(files) if paths else stock or _stock_suite(lab, depth)
     scripts += [save_scenario(scenario, suite) for scenario in scenarios]
     isolated = f"--config-file={os.devnull}", "-p", "no:cacheprovider", "--capture=sys"
-    return [*_collecting(scripts, paths), *isolated], scenarios
+    # anyio's plugin comes with openai, and is slow to load. Stock scripts have no `assert`.
+    quicker = "-p", "no:anyio", *["--assert=plain"] * (not paths)
+    return [*_collecting(scripts, paths), *isolated, *quicker], scenarios
 
 
 def _collecting(scripts: Sequence[Path], paths: Sequence[Path]) -> list[str]:
@@ -101,6 +113,28 @@ def _stock_suite(lab: Lab, depth: Depth) -> list[Scenario]:
     return [case for suite in entry_points(group="hil.suites") for case in suite.load()(lab, depth)]
 
 
+def _one_stock_suite(pool: Sequence[Member], depth: Depth) -> tuple[list[Member], list[Scenario]]:
+    """Join the benches' suites, and tell each bench which of the cases are not its own."""
+    suites = {_basis(member.lab): member for member in pool}
+    cases: dict[str, Scenario] = {}
+    own: dict[object, set[str]] = {}
+    for basis, member in suites.items():
+        suite = _stock_suite(member.lab, depth)
+        own[basis] = {f"test_{case.id}" for case in suite}
+        for case in suite:
+            if cases.setdefault(case.id, case) != case:
+                raise InputError(f"{member.given}: its graph has another {case.id}; run it apart")
+    every = frozenset().union(*own.values())
+    return [replace(one, foreign=every - own[_basis(one.lab)]) for one in pool], [*cases.values()]
+
+
+def _basis(lab: Lab) -> object:
+    """All that a lab's stock suite depends on."""
+    switch = lab.under_test[1]
+    traits = frozenset((name, one.value) for name, one in switch.profile().traits.items())
+    return lab.graph, switch.device, traits
+
+
 def _without_scripts(files: Sequence[Path]) -> list[Scenario]:
     """Load the scenarios among the files, less those whose scripts are there too."""
     sources: dict[str, Path] = {}
@@ -108,7 +142,7 @@ def _without_scripts(files: Sequence[Path]) -> list[Scenario]:
     for file in [file for file in files if file.suffix != ".py"]:
         scenario = load_scenario(file)
         if (script := file.with_name(script_name(scenario))) in files:
-            if script.read_text(encoding="utf-8", errors="replace") != write_script(scenario):
+            if read_text(script) != write_script(scenario):
                 print(f"note: {script} differs from its scenario, and is run", file=sys.stderr)
         elif sources.setdefault(scenario.id, file) == file:
             scenarios.append(scenario)
@@ -132,13 +166,5 @@ def _files(path: Path, suite: Path) -> Iterator[Path]:
             )
             if not foreign and entry.resolve() != suite.resolve():
                 yield from _files(entry, suite)
-        elif entry.match("test_*.py") or entry.match("*_test.py") or _looks_like_a_scenario(entry):
+        elif entry.match("test_*.py") or entry.match("*_test.py") or looks_like_a_scenario(entry):
             yield entry
-
-
-def _looks_like_a_scenario(file: Path) -> bool:
-    """Either key will do, so that a misspelt scenario is reported, not passed over."""
-    if file.suffix.lower() not in (".yaml", ".yml"):
-        return False
-    text = read_bytes(file).replace(b"\0", b"")  # UTF-16 too.
-    return bool(re.search(rb"(?m)^[^\w\s]*(claim|steps)\W?:", text))

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -18,7 +19,7 @@ from pydantic import (
     model_validator,
 )
 
-from testbed.documents import Document, FormatVersion, Mistake, load
+from testbed.documents import Document, FormatVersion, Mistake, in_seconds, load, short_form
 from testbed.errors import InputError, unknown
 from testbed.platforms import platform_named
 from testbed.platforms.base import Name, plain_name
@@ -37,16 +38,25 @@ def _existing_file(path: Path, info: ValidationInfo) -> Path:
     return found
 
 
-def _seconds(value: Any) -> Any:
-    if isinstance(value, str) and (match := re.fullmatch(r"([0-9.]+) ?(m?)s", value)):
-        return float(match[1]) / (1000 if match[2] else 1)
-    return value
-
-
 ExistingFile = Annotated[Path, AfterValidator(_existing_file)]
 
 
-class JumpHost(Document):
+class _Login(Document):
+    @model_validator(mode="before")
+    @classmethod
+    def _passwords_as_meant(cls, data: Any) -> Any:
+        for key in ("password", "secret") if isinstance(data, dict) else ():
+            if data.get(key, "") is None:
+                message = (
+                    "it is empty: quote one that is null or starts with # or &, or leave it out"
+                )
+                raise Mistake(message, key)
+            if re.fullmatch("[\u2018\u201c].*[\u2019\u201d]", str(data.get(key))):
+                raise Mistake("its quotes are curly: use straight ones", key)
+        return data
+
+
+class JumpHost(_Login):
     """An SSH server on the way to a switch. Its key is in that switch's `known_hosts`."""
 
     host: str
@@ -77,11 +87,17 @@ class Device(Document):
 
     @model_validator(mode="before")
     @classmethod
+    @short_form("string")
     def _from_bare_name(cls, data: Any) -> Any:
         return {"name": data} if isinstance(data, str) else data
 
 
-class SwitchSpec(Document):
+@cache
+def _read_profile(path: Path) -> Profile:
+    return load(Profile, path)
+
+
+class SwitchSpec(_Login):
     platform: str
     protocol: Literal["ssh", "telnet"] = "ssh"
     jump: JumpHost | None = None
@@ -124,7 +140,7 @@ class SwitchSpec(Document):
         return ports
 
     def profile(self) -> Profile:
-        built_in = load(Profile, platform_named(self.platform).profile).under(self._from_graph)
+        built_in = _read_profile(platform_named(self.platform).profile).under(self._from_graph)
         return built_in.overridden(self.traits, self.limits, self.deviations)
 
 
@@ -133,14 +149,23 @@ class Lab(Document):
     name: str
     emulated: bool = False
     virtual_time: bool = False
+    kept: Annotated[Path, AfterValidator(_beside_lab_file)] | None = None
+    """The folder of the `hil lab up` that keeps this emulated lab running."""
     served: int | None = Field(None, ge=1, le=65535)
     """The loopback port on which `hil serve` offers its tester and its clock."""
     isolated: bool = False
     dedicated: bool = False
-    quiet: Annotated[float, BeforeValidator(_seconds), Field(gt=0, le=60)] = 0.1
+    quiet: Annotated[float, BeforeValidator(in_seconds), Field(gt=0, le=60)] = 0.1
     graph: Annotated[str, AfterValidator(_graph_location)] | None = None
     switches: dict[Name, SwitchSpec] = Field(min_length=1)
     links: tuple[tuple[str, str], ...] = ()
+
+    @field_validator("links", mode="before")
+    @classmethod
+    @short_form("array", items={"type": "string"})
+    def _from_one_link(cls, links: Any) -> Any:
+        is_flat = isinstance(links, list) and links and all(isinstance(end, str) for end in links)
+        return [links] if is_flat else links
 
     @property
     def under_test(self) -> tuple[str, SwitchSpec]:
@@ -166,7 +191,7 @@ class Lab(Document):
     @property
     def is_virtual(self) -> bool:
         """Whether each run gets switches of its own."""
-        return self.emulated or self.under_test[1].platform == "mock"
+        return (self.emulated and not self.kept) or self.under_test[1].platform == "mock"
 
     @property
     def unused(self) -> list[str]:
@@ -196,7 +221,9 @@ class Lab(Document):
                 raise Mistake("a lab has only mocks, or none", "switches", name, "platform")
             if self.virtual_time and not (self.emulated and switch.platform == "ovs"):
                 raise Mistake("only an emulated Open vSwitch can skip time", "virtual_time")
-        if self.served and self.is_virtual:
+        if self.kept and not self.emulated:
+            raise Mistake("only an emulated lab can be kept running", "kept")
+        if self.served and (self.emulated or self.is_virtual):
             raise Mistake("a served lab is neither emulated nor of the platform mock", "served")
         return self
 

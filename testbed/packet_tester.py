@@ -8,6 +8,7 @@ import struct
 from collections.abc import Mapping
 from contextlib import suppress
 
+import scapy.layers.l2  # noqa: F401  # Now, rather than in the middle of a timed case.
 from scapy.data import ETH_P_ALL, MTU
 from scapy.packet import Raw
 from scapy.supersocket import SuperSocket
@@ -70,8 +71,6 @@ class PacketTester:
     def __init__(self, cables: Mapping[Port, str], open_socket: OpenSocket) -> None:
         self._cables = cables
         self._interfaces: dict[Port, _Interface] = {}
-        if not hasattr(socket, "AF_PACKET"):
-            raise BenchError("tester ports need Linux; the mock lab runs anywhere")
         for port, name in cables.items():
             try:
                 raw = open_socket(socket.AF_PACKET, socket.SOCK_RAW)
