@@ -11,6 +11,8 @@ Purpose = Literal[
 """A notification is a legacy TCN. A dispute, a change and an acknowledgement are hellos with the
 learning flag, the topology change flag and its acknowledgement."""
 Flaw = Literal["short", "protocol", "type", "expired"]
+MOST_COST = 4_000_000_000
+"""With a port's own cost on top, it still fits a BPDU's 32 bits."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +38,8 @@ class Bpdu:
     def __post_init__(self) -> None:
         if self.root not in BRIDGE_PRIORITIES or self.sender not in BRIDGE_PRIORITIES:
             raise ValueError("a bridge priority is a multiple of 4096, up to 61440")
-        if self.cost not in range(1 << 31) or self.port not in range(1, 256):
-            raise ValueError("a BPDU has a cost of 0 or more, and a port of 1-255")
+        if self.cost not in range(MOST_COST + 1) or self.port not in range(1, 256):
+            raise ValueError(f"a BPDU has a cost of 0-{MOST_COST}, and a port of 1-255")
         if self.purpose not in get_args(Purpose) or self.flaw not in (None, *get_args(Flaw)):
             raise ValueError(f"no such purpose or flaw in {self!r}")
         if not MAX_AGE <= self.max_age <= 2 * (self.forward_delay - 1) or self.forward_delay > 21:

@@ -52,6 +52,13 @@ parameters:
           events:
             - hear: {a: {cost: 10, bridge: 8192}, b: {cost: 40, bridge: 12288}}
               roles: &b_wins {a: alternate, b: root}
+      far_root:
+        says: a cost that needs all of its 32 bits is passed on whole, and loses to a lower one
+        means:
+          ports: *two
+          events:
+            - {hear: {a: {cost: 3000000000, bridge: 8192}}, roles: {a: root, b: designated}}
+            - {hear: {b: {cost: 2000000000, bridge: 12288}}, until: forwarding, roles: {a: designated, b: root}}
       lower_bridge_wins:
         says: at equal cost, the better neighbour wins
         means:
@@ -476,6 +483,7 @@ rules:
         - better_root
         - lower_root_wins
         - lower_cost_wins
+        - far_root
         - lower_bridge_wins
         - lower_sender_port_wins
         - lower_own_port_wins

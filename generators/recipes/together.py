@@ -19,6 +19,8 @@ def together(outline: Outline) -> Iterator[Data]:
     yield one_lan(port_setting("a", ingress), port_setting("b", egress), ports="cd")
     if acl:
         yield {"configure": [{"acl": "a", **acl}]}
+    if acl and acl["family"] != "ipv4":  # The packets below would not meet the list.
+        yield {"send": "a", "tags": tags_for(ingress, "red"), "packet": {"family": acl["family"]}}
     if target == "pinned":
         yield {"configure": [{"static_mac": PINNED, "vlan": "red", "port": "b"}]}
     if tree:

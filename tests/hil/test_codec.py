@@ -1,12 +1,13 @@
 """Frames are patched together for speed, and must be the ones that scapy would build."""
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from scapy.layers.inet import ICMP, IP, TCP, UDP
-from scapy.layers.inet6 import ICMPv6EchoRequest, IPv6
+from scapy.layers.inet6 import ICMPv6EchoRequest, IPv6, IPv6ExtHdrFragment
 from scapy.layers.l2 import Dot1AD, Dot1Q, Ether
 
-from hil import Tagged, broadcast, ipv4
+from hil import Tagged, broadcast, ipv4, ipv6
 from hil.bench.codec import encode
 from hil.frames import Packet
 
@@ -32,6 +33,18 @@ def test_a_packet_is_what_scapy_builds(packet, payload):
     inner = {"icmp": echo(), "tcp": TCP(**ports), "udp": UDP(**ports)}[packet.protocol]
     whole = Ether(dst=TO, src=SOURCE) / network(src=packet.source, dst=packet.destination) / inner
     assert encode(TO, SOURCE, broadcast(packet=packet), payload) == bytes(whole / payload)
+
+
+@pytest.mark.parametrize(("packet", "network"), [(ipv4, IP), (ipv6, IPv6)])
+def test_options_move_the_ports_and_a_later_fragment_only_seems_to_have_them(packet, network):
+    plain, longer, later = (
+        Ether(encode(TO, SOURCE, broadcast(packet=packet(form=form)), bytes(16)))
+        for form in (None, "options", "later_fragment")
+    )
+    assert (bytes(longer[UDP]), longer[network].dst) == (bytes(plain[UDP]), plain[network].dst)
+    assert len(longer) >= len(plain) + 20
+    assert later[IP].frag if network is IP else later[IPv6ExtHdrFragment].offset
+    assert bytes(later).endswith(bytes(plain[UDP]))
 
 
 @given(st.integers(0, 4095), st.integers(0, 7), st.booleans())

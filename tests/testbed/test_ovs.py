@@ -141,6 +141,7 @@ def test_the_stp_cases_pass_and_show_its_transitions(tmp_path, fast_ring):
     done = hil("run", "--lab", fast_ring, "-m", "stp", "-n", "2", cwd=tmp_path)
     assert done.returncode == 0, done.stdout
     assert {name for name in not_passed(tmp_path) if "guard" not in name} == {
+        "test_election_stp_far_root",
         "test_rapid_rstp_backup_yields",
         "test_rapid_rstp_sync",
         "test_rstp_role_designated_alternate_designated_backup_alternate_root_disabled",

@@ -45,6 +45,12 @@ deviations:
   test_rstp_role_designated_alternate_designated_backup_alternate_root_disabled: *stays_backup
   test_rstp_role_designated_backup_designated_root_designated_backup_alternate_disabled: *stays_backup
   test_rstp_role_designated_backup_alternate_designated_backup_designated_alternate: *stays_backup
+  test_election_stp_far_root:
+    observed: port 1 root forwarding, port 2 alternate blocking
+    evidence: >-
+      In 802.1D, Open vSwitch 3.1 prefers a root path cost of 3,000,000,000 to one of 2,000,000,000,
+      as `ovs-appctl stp/show` shows. Its lib/stp.c keeps costs in an `int`. By IEEE 802.1D-2004,
+      9.2.6, a root path cost is an unsigned number of four octets.
   test_rapid_rstp_sync:
     observed:
       - port 1 designated forwarding, port 2 root forwarding
