@@ -20,6 +20,22 @@ from tests.support import hil, mock_lab
 VLAN = FILES[0]
 GRAPH = graph_for(built_in())
 SCENARIOS = [follow_recipe(outline) for outline in derive_outlines(GRAPH, "full")]
+HARDEST = """
+    stp_never_sends_tcn stp_keeps_own_timers stp_rapid_ignores_worse_news stp_agrees_without_sync
+    stp_ignores_dispute forwards_oversize flapped_port_misses_floods
+"""
+# What part of the suite kills, all of it does. `hil mutate --fault NAME` finds a new killer.
+KILLERS = """
+    live_native_changed host_forgotten_access_moved ingress_filter_access_foreign usable_id_1
+    deleted_vlan_access port_vlan_native_priority among_access_ports_trunk_to_access too_long_oversize
+    forgotten_after_link_down learned_per_vlan rule_permit_mac_source own_family_only_ipv4
+    list_binds_to_its_port acl_capacity_one_above every_port_has_a_list edited_denying_list_removed
+    binding_is_hitless rule_deny_source_ranges transition_stp_port_comes_up rstp_change_flushes
+    guard_stp_bpdu_guard stp_state_forwarding_blocking_disabled made_edge_while_waiting
+    transition_stp_self_loop rstp_legacy_notification validation_stp_malformed_bpdus
+    change_stp_root_is_notified legacy_stp_root_is_told timers_stp_root_sets_timers
+    rstp_neighbour_loses_root rapid_rstp_sync rapid_rstp_dispute
+"""
 
 
 def scenarios_after(folder, old, new):
@@ -73,28 +89,14 @@ def test_a_typo_in_the_knowledge_is_named(tmp_path):
         scenarios_after(tmp_path, "tag: [untagged,", "tag: [untaged,")
 
 
-def test_the_stock_suite_kills_every_fault_from_a_public_report(tmp_path):
-    # The whole catalogue takes five CPU-minutes, and is scored in benchmarks/.
-    public = [f"--fault={name}" for name, fault in FAULTS.items() if fault.source]
-    done = hil("mutate", *public, "--min-score", 100, "-n", 2, cwd=tmp_path)
+def test_the_stock_suite_kills_every_public_fault_and_the_hardest_others(tmp_path):
+    public = [name for name, fault in FAULTS.items() if fault.source]
+    faults = [f"--fault={name}" for name in [*public, *HARDEST.split()]]
+    chosen = " or ".join(KILLERS.split())
+    done = hil("mutate", *faults, "-k", chosen, "--min-score", 100, cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
     score = json.loads((tmp_path / "hil-out" / "mutation.json").read_text())
     assert score["kinds"]["public"]["killed"] == len(public) > 28
-
-
-def test_faults_in_what_bpdus_say_and_one_that_breaks_the_links_are_killed(tmp_path):
-    killers = {
-        "stp_never_sends_tcn": "legacy_stp_root_is_told",
-        "stp_keeps_own_timers": "timers_stp_root_sets_timers",
-        "stp_rapid_ignores_worse_news": "election_rstp_neighbour_loses_root",
-        "stp_agrees_without_sync": "rapid_rstp_sync",
-        "stp_ignores_dispute": "rapid_rstp_dispute",
-        "forwards_oversize": "too_long_oversize",
-        "flapped_port_misses_floods": "forgotten_after_link_down",
-    }
-    faults, chosen = [f"--fault={name}" for name in killers], " or ".join(killers.values())
-    done = hil("mutate", *faults, "-k", chosen, "--min-score", 100, cwd=tmp_path)
-    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_a_case_checks_the_ports_that_only_stand_by(tmp_path):
