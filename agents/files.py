@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from hil.scenario_files import writing_to
+from testbed.documents import refuse_other_version
 from testbed.errors import InputError
 from testbed.files import read_text
 
@@ -28,9 +29,11 @@ def save(data: BaseModel, path: Path) -> None:
 
 
 def load(shape: type[M], path: Path) -> M:
+    text = read_text(path, verbatim=True)
     try:
-        return shape.model_validate_json(read_text(path, verbatim=True))
+        return shape.model_validate_json(text)
     except ValidationError as error:
+        refuse_other_version(path, text)
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))
         cause = problem["msg"].removeprefix("Value error, ")

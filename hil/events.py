@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
 
+from testbed.documents import refuse_other_version
 from testbed.errors import InputError
 from testbed.lab import Device
 from testbed.profile import Profile
@@ -219,6 +220,7 @@ def read_events(path: Path) -> list[Event]:
         try:
             events.append(_EVENTS.validate_json(line))
         except ValidationError:
+            refuse_other_version(path, line)
             raise InputError(f"{path}:{number}: not an event of version 1 of the log") from None
     if not any(isinstance(event, RunStarted) for event in events):
         raise InputError(f"{path}: no run was started in this log")

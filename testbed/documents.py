@@ -1,5 +1,6 @@
 """Reading YAML files into typed data, with errors that name the file, the line and the cause."""
 
+import json
 import re
 from collections.abc import Callable
 from functools import cache
@@ -68,6 +69,16 @@ def _require_version(version: int) -> int:
 
 
 FormatVersion = Annotated[int, AfterValidator(_require_version)]
+
+
+def refuse_other_version(path: Path, content: str | bytes) -> None:
+    """Ask this first of JSON that makes no sense, as it may be a later hil's."""
+    try:
+        _require_version(int(json.loads(content)["version"]))
+    except Mistake as mistake:
+        raise InputError(f"{path}: version: {mistake}") from None
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
+        pass
 
 
 F = TypeVar("F")

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from hil import __all__ as public_names
 from testbed.lab import load_lab
 from tests.support import ROOT, examples, hil, mock_lab, results
 
@@ -34,3 +35,11 @@ def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_reference_has_every_command_and_public_name():
+    page = (ROOT / "docs/reference.md").read_text()
+    commands = re.findall(r"(?m)^  (\w+)  ", hil("--help").stdout)
+    assert {"run", "graph"} <= {*commands}
+    assert [name for name in commands if f"`hil {name}" not in page] == []
+    assert [name for name in public_names if f"`{name}`" not in page] == []

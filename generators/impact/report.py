@@ -21,6 +21,7 @@ from generators.suite import by_recipes, note, stock_outlines
 from hil.depth import Depth
 from hil.knowledge import informed_lab
 from hil.scenario_files import save_scenario, writing_to
+from testbed.documents import refuse_other_version
 from testbed.errors import InputError
 from testbed.lab import load_lab
 
@@ -108,7 +109,8 @@ def _earlier(out: Path) -> list[Path]:
     if not (files := list(out.iterdir())):
         return []
     try:
-        ids = json.loads((out / SUMMARY).read_bytes())["cases"]
+        refuse_other_version(out / SUMMARY, content := (out / SUMMARY).read_bytes())
+        ids = json.loads(content)["cases"]
         names = {name for id in ids for name in (f"{id}.yaml", f"test_{id}.py")}
     except (FileNotFoundError, ValueError, LookupError, TypeError):
         raise InputError(f"{out} holds other files; give --out a new or empty folder") from None

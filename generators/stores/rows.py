@@ -15,9 +15,7 @@ class NoGraph(InputError):
 
 def require_format(store: object, version: object) -> None:
     if version != FORMAT:
-        raise InputError(
-            f"{store}: the graph has version {version} of the format, and this hil reads {FORMAT}"
-        )
+        raise InputError(f"{store}: this hil reads version {FORMAT} of the format, not {version}")
 
 
 def nodes_from(store: object, rows: Iterable[Sequence[Any]]) -> list[Node]:

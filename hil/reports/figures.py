@@ -1,5 +1,6 @@
 """How much a run has shown, and how much its suite can catch."""
 
+import sys
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -7,6 +8,8 @@ from pydantic import BaseModel, PositiveInt, ValidationError
 
 from hil.events import Text
 from hil.results import Results
+from testbed.documents import refuse_other_version
+from testbed.errors import InputError
 
 MUTATION = "mutation.json"
 
@@ -47,7 +50,11 @@ def coverage(results: Results) -> list[Covered]:
 def mutation_score(folder: Path, results: Results) -> MutationScore | None:
     """Return the folder's score, unless it owes something to a case that this run lacks."""
     try:
-        score = MutationScore.model_validate_json((folder / MUTATION).read_bytes())
+        refuse_other_version(folder / MUTATION, content := (folder / MUTATION).read_bytes())
+        score = MutationScore.model_validate_json(content)
+    except InputError as refusal:  # The run's own report must still be written.
+        print(f"note: the score is left out: {refusal}", file=sys.stderr)
+        return None
     except (OSError, ValidationError):
         return None
     return score if score.cases <= {case.id for case in results.cases} else None

@@ -14,6 +14,7 @@ from hil.reports.junit import as_junit
 from hil.reports.vendor import cover_note
 from hil.results import CaseResult, Exit, Results, fold
 from hil.scenario_files import writing_to
+from testbed.documents import refuse_other_version
 from testbed.errors import InputError
 
 EVENTS = "events.jsonl"
@@ -95,6 +96,7 @@ def _from_json(path: Path) -> Results:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except ValidationError as error:
+        refuse_other_version(path, data)
         first = error.errors()[0]
         cause = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
         raise InputError(f"{path}: not version 1 of a run's results: {cause}") from None

@@ -121,7 +121,7 @@ def test_facts_that_give_no_sound_suite_are_not_stored(store, facts):
 @pytest.mark.parametrize(
     ("sql", "statement", "said"),
     [
-        ("PRAGMA user_version = 2", "MATCH (g:HilGraph) SET g.format = 2", "version 2 of the"),
+        ("PRAGMA user_version = 2", "MATCH (g:HilGraph) SET g.format = 2", "format, not 2"),
         ("UPDATE nodes SET fact = '{'", "MATCH (n:Hil) SET n.fact = '{'", "damaged at the node"),
         (
             "DELETE FROM nodes WHERE id = 'vlan'",

@@ -2,14 +2,13 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
 from hil.reports.files import clear_reports
-from tests.support import command, hil, missing
+from tests.support import ROOT, command, hil, missing
 
-OLD = Path(__file__).with_name("version_1")
+OLD = ROOT / "tests/formats/version_1/run_without_evidence"
 SCENARIO = """
 version: 1
 id: apart
@@ -133,7 +132,7 @@ def test_the_first_stored_formats_still_open(tmp_path, cli, name):
     [
         ("other", "", "events.jsonl: No such file or directory; give the --out folder of a run"),
         ("events.jsonl", "{}\n", "events.jsonl:1: not an event of version 1"),
-        ("results.json", '{"version": 2}', "results.json: not version 1 of a run's results"),
+        ("results.json", '{"version": 1}', "results.json: not version 1 of a run's results"),
     ],
 )
 def test_report_explains_bad_input(tmp_path, cli, name, text, complaint):

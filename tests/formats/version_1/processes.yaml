@@ -1,0 +1,5 @@
+keeper: 4243
+switches:
+  sw1: 4202
+tester: 4200
+version: 1
