@@ -84,7 +84,9 @@ def _require_apart(pool: Sequence[Member]) -> None:
 
 
 def _hardware(lab: Lab) -> Iterator[str]:
-    for spec in [] if lab.is_virtual else lab.in_use.values():
+    if lab.kept:
+        yield f"the lab that is up in {lab.kept}"
+    for spec in [] if lab.is_virtual or lab.kept else lab.in_use.values():
         bridge = f" ({spec.options.bridge})" if hasattr(spec.options, "bridge") else ""
         yield f"the switch at {spec.host}:{spec.port}{bridge}"
         if not lab.served:

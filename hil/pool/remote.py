@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hil.plugin.selection import selecting
+from hil.scenario_files import looks_like_a_scenario
 from testbed.errors import BenchError, InputError
 from testbed.lab import Lab, load_lab
 
@@ -107,7 +108,7 @@ def _cargo(scripts: Sequence[Path], top: Path) -> Iterator[Path]:
     """The scripts and their scenarios, each conftest.py over them, and what those can import."""
     scenarios = (one.with_name(one.stem.removeprefix("test_") + ".yaml") for one in scripts)
     yield from scripts
-    yield from (file for file in scenarios if file.is_file() and b"claim:" in file.read_bytes())
+    yield from (file for file in scenarios if file.is_file() and looks_like_a_scenario(file))
     own = {script.parent for script in scripts}
     above = {up for folder in own for up in folder.parents if up.is_relative_to(top)}
     marks = "conftest.py", "__init__.py"

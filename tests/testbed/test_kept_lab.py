@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 import yaml
 
+from hil.pool.members import load_pool
 from testbed.clock import RealClock, attempts
 from testbed.connect import connect
 from testbed.emulated.kept import bring_up, take_down
 from testbed.errors import BenchError, InputError
-from testbed.lab import load_lab
+from testbed.lab import built_in_labs, load_lab
 from tests.support import command, hil, need_open_vswitch, results, script
 
 CASE = """
@@ -44,6 +45,16 @@ def test_a_lab_stays_up_between_commands(tmp_path):
     assert any(not Path(f"/proc/{switch}/ns/net").exists() for _ in attempts(RealClock(), 20))
     with pytest.raises(BenchError, match="is down"), connect(load_lab(str(folder / "lab.yaml"))):
         pass
+
+
+def test_two_kept_labs_are_two_benches(tmp_path):
+    files = [str(tmp_path / name / "lab.yaml") for name in ("one", "other")]
+    for file in map(Path, files):
+        file.parent.mkdir()
+        file.write_text(built_in_labs()["ovs"].read_text() + "kept: .\n")
+    assert len(load_pool(files, None, [])) == 2
+    with pytest.raises(InputError, match="would share the lab that is up in"):
+        load_pool(files[:1] * 2, None, [])
 
 
 def test_what_cannot_be_brought_up_is_refused(tmp_path):
