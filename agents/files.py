@@ -8,10 +8,9 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from hil.scenario_files import writing_to
 from testbed.documents import refuse_other_version
 from testbed.errors import InputError
-from testbed.files import read_text
+from testbed.files import read_text, writing_to
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -53,7 +53,7 @@ def test_two_kept_labs_are_two_benches(tmp_path):
         file.parent.mkdir()
         file.write_text(built_in_labs()["ovs"].read_text() + "kept: .\n")
     assert len(load_pool(files, None, [])) == 2
-    with pytest.raises(InputError, match="would share the lab that is up in"):
+    with pytest.raises(InputError, match="would share the lab that runs in"):
         load_pool(files[:1] * 2, None, [])
 
 
