@@ -4,7 +4,7 @@ Never rewrite a sample. A new version of a format gets a sample of its own, besi
 The replies in `agents/` are scripted.
 """
 
-import re
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -90,9 +90,12 @@ def as_from_a_later_release(path):
     if path.suffix == ".db":
         with closing(sqlite3.connect(path)) as database:
             database.execute("PRAGMA user_version = 2")
-        return
-    later = "new: 1\nversion: 2" if path.suffix == ".yaml" else '"new": 1, "version": 2'
-    path.write_text(re.sub(r'"?version"?: ?1', later, path.read_text(), count=1))
+    elif path.suffix == ".yaml":
+        path.write_text(path.read_text().replace("version: 1", "new: 1\nversion: 2"))
+    else:
+        text = path.read_text()
+        first, end = json.JSONDecoder().raw_decode(text)
+        path.write_text(json.dumps({"new": 1, **first, "version": 2}) + text[end:])
 
 
 @pytest.mark.parametrize("name", SAMPLES)
