@@ -27,14 +27,14 @@ HARDEST = """
 # What part of the suite kills, all of it does. `hil mutate --fault NAME` finds a new killer.
 KILLERS = """
     live_native_changed host_forgotten_access_moved ingress_filter_access_foreign usable_id_1
-    deleted_vlan_access port_vlan_native_priority among_access_ports_trunk_to_access too_long_oversize
+    deleted_vlan_access port_vlan_native_priority among_access_ports_trunk_to_access
     forgotten_after_link_down learned_per_vlan rule_permit_mac_source own_family_only_ipv4
     list_binds_to_its_port acl_capacity_one_above every_port_has_a_list edited_denying_list_removed
     binding_is_hitless rule_deny_source_ranges transition_stp_port_comes_up rstp_change_flushes
     guard_stp_bpdu_guard stp_state_forwarding_blocking_disabled made_edge_while_waiting
     transition_stp_self_loop rstp_legacy_notification validation_stp_malformed_bpdus
     change_stp_root_is_notified legacy_stp_root_is_told timers_stp_root_sets_timers
-    rstp_neighbour_loses_root rapid_rstp_sync rapid_rstp_dispute
+    rstp_neighbour_loses_root rapid_rstp_sync rapid_rstp_dispute too_long_oversize
 """
 
 
