@@ -1,6 +1,6 @@
 """Times hil beside plain scripts and PTF, the mock beside Open vSwitch, and ten times the work.
 
-    uv run --extra dev --with ptf python benchmarks/speed.py [ROW…]
+    pip install ptf; python benchmarks/speed.py [ROW…]
 
 With no ROW it measures all. docs/speed.md has the method. Exit status: 1 if a target is missed.
 """
