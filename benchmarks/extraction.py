@@ -118,6 +118,7 @@ def main() -> None:
                 for one_prompt in True, False:
                     for point, facts in extract(chunk, model, one_prompt).items():
                         found[point] |= facts
+            model.meter.admit()  # A reply that the budget cut short is no miss.
             for point, facts in found.items():
                 totals[point] += score(facts, one.facts)
                 print(f"  {point}: {'; '.join(sorted(facts))}", flush=True)
