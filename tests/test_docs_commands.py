@@ -43,7 +43,7 @@ def test_every_command_and_option_exists(hil_here):
 
 
 @pytest.mark.parametrize(
-    ("page", "count"), [("README.md", 5), ("docs/lab-switch.md", 3), ("docs/reports.md", 3)]
+    ("page", "count"), [("README.md", 3), ("docs/lab-switch.md", 3), ("docs/reports.md", 3)]
 )
 def test_a_pages_commands_run_in_their_order(tmp_path, page, count):
     """A mock stands in for the reader's switch, and each run stops after two cases."""

@@ -84,7 +84,7 @@ def planner(
 def writer(
     assignment: Assignment, previous: Steps, feedback: str, examples: Sequence[Example]
 ) -> Call[Draft]:
-    task = _to_write(assignment) | {"previous": list(previous), "feedback": feedback}
+    task = _to_write(assignment, feedback) | {"previous": list(previous)}
     return Call("writer", draft_for(assignment), task, {"examples": examples}, 800)
 
 
@@ -107,14 +107,13 @@ def auditor(figures: Sequence[str], survivors: Sequence[str]) -> Call[Advice]:
     return Call("auditor", Advice, {"figures": list(figures)}, {"survivors": survivors}, 200)
 
 
-def _to_write(assignment: Assignment) -> dict[str, Any]:
-    task = {"feature": assignment.feature, "only_set_up": bool(assignment.probes)}
-    if assignment.brief:
-        return task | {"requirement": "", "task": task_of(assignment)}
-    requirement, *goals = (
-        unnamed(assignment, text) for text in (assignment.requirement, *task_of(assignment))
-    )
-    return task | {"requirement": requirement, "task": goals}
+def _to_write(assignment: Assignment, feedback: str) -> dict[str, Any]:
+    requirement, task = "", task_of(assignment)
+    if not assignment.brief:
+        texts = assignment.requirement, feedback, *task
+        requirement, feedback, *task = (unnamed(assignment, text) for text in texts)
+    words = {"requirement": requirement, "task": task, "feedback": feedback}
+    return {"feature": assignment.feature, "only_set_up": bool(assignment.probes), **words}
 
 
 def _vocabulary(feature: str) -> dict[str, list[str]]:

@@ -105,7 +105,7 @@ class Site:
             self.logged_out.set()
 
     def spec(self, **keys):
-        return SwitchSpec(**self.keys | keys)
+        return SwitchSpec(**{k: v for k, v in (self.keys | keys).items() if v is not None})
 
     def transport(self, **keys):
         spec = self.spec(**keys)
