@@ -8,7 +8,7 @@ from testbed.errors import BenchError, Rejected
 from testbed.interfaces import Clock
 from testbed.platforms.base import Platform, RollbackTimer
 from testbed.safety.journal import Journal
-from testbed.safety.marks import read_mark, this_process, write_mark
+from testbed.safety.marks import UNREADABLE, read_mark, this_process, write_mark
 from testbed.vocabulary import Port
 
 LEASE_MINUTES = 20
@@ -98,10 +98,14 @@ class Claim:
         ]
 
     def _dead_holders(self, labels: Iterable[str]) -> set[str]:
-        marks = set(map(read_mark, labels))
+        marks, name = set(map(read_mark, labels)), self._platform.ports[0].switch
+        if UNREADABLE in marks:
+            raise BenchError(
+                f"{name} has a lock that this version of hil cannot read; if no run holds it, "
+                "remove the port descriptions that start with `hil lock`"
+            )
         others = {mark for mark in marks if mark and mark.holder != self._journal.record.holder}
         for mark in sorted(mark for mark in others if mark.is_live):
-            name = self._platform.ports[0].switch
             if mark.until == "restored":
                 raise BenchError(
                     f"{name} was left unrestored by {mark.holder}, who must run `hil restore`"

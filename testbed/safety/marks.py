@@ -22,6 +22,10 @@ class Mark(NamedTuple):
     is_live: bool
 
 
+UNREADABLE = Mark("", "", True)
+"""A later version's, or one that the switch has cut short. Its holder may still be there."""
+
+
 def this_process() -> str:
     user = "unknown"
     with suppress(KeyError, OSError):  # A container may run as an id with no name.
@@ -37,7 +41,7 @@ def write_mark(holder: str, minutes: int | None) -> str:
 
 def read_mark(label: str) -> Mark | None:
     if not (found := _MARK.fullmatch(label)):
-        return None
+        return UNREADABLE if label.startswith("hil lock") else None
     holder, until = found["holder"], found["until"]
     if until == "restored":
         return Mark(holder, until, True)

@@ -46,6 +46,13 @@ def test_a_dead_holders_lock_frees_itself_unless_it_failed_to_restore(holder, mi
     assert world.configuration() == found
 
 
+def test_a_later_versions_lock_is_respected():
+    world = World()
+    world.type("interface Gi1/0/4", "description hil lock 2: held in some new way")
+    with pytest.raises(BenchError, match="a lock that this version of hil cannot read"):
+        world.session().__enter__()
+
+
 def test_of_two_runs_that_start_at_once_the_later_mark_stands():
     def overtaken(_, line):
         if line == "interface Gi1/0/6" and not marks:
