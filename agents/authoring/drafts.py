@@ -12,6 +12,7 @@ from hil.steps import Headers, Step
 
 Steps = Sequence[dict[str, Any]]
 MOST_STEPS = 200
+STEPS_A_GOAL = 12
 _NOT_THE_MODELS = ("note", "reaches", "spares", "roles")
 VLAN_KEYS = ("vlan", "vlans", "native", "delete_vlan", "tags")
 
@@ -42,6 +43,8 @@ def _schema(assignment: Assignment) -> dict[str, Any]:
         settings = kinds["Configure"]["properties"]["configure"]
         settings |= {"items": modes, "minItems": ports, "maxItems": ports}
         steps |= {"items": kinds["Configure"], "minItems": 1, "maxItems": 1}
+    elif not assignment.brief:  # Or a small model repeats its last steps until it is cut off.
+        steps["maxItems"] = STEPS_A_GOAL * len(assignment.goals)
     shape = {"type": "object", "required": ["steps"], "additionalProperties": False}
     return shape | {"$defs": kinds, "properties": {"steps": steps}}
 
