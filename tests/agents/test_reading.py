@@ -79,6 +79,14 @@ def test_each_clause_has_its_own_sense(sentence):
             ],
         ),
         (
+            "Once the ACL is taken off, the traffic it had been blocking flows again.",
+            ["acl_removed > arrives"],
+        ),
+        (
+            "A port with BPDU guard must be out of service as soon as a BPDU is received.",
+            ["bpdu_guard > is_shut"],
+        ),
+        (
             "A broadcast must reach only ports in the same VLAN.",
             ["broadcast same_vlan > arrives", "other_vlan > stopped"],
         ),

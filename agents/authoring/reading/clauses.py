@@ -18,12 +18,20 @@ _BOUNDARY = re.compile(
 _LEADING = re.compile(
     r"\W*(?:when|if|once|after|while|with|given|upon|on|in)\b[^,]*,", re.IGNORECASE
 )
+_ASIDE = re.compile(r"\b(?:when(?:ever)?|as soon as|if|once|before|after|because)\b", re.IGNORECASE)
 _NO_SUBJECT = re.compile(rf"(?i)(?:\W|{_MODAL}|not|never|be|is|are|still|also|it|they)*")
-_IS_RELATIVE = re.compile(r"\b(?:(?:that|which|who|whose) (?:\w+ )?|it |they )$", re.IGNORECASE)
+_IS_RELATIVE = re.compile(
+    r"\b(?:(?:that|which|who|whose) (?:\w+ )?|(?:it|they) (?:had been |w\w+ )?)$", re.IGNORECASE
+)
 _IS_PASSIVE = re.compile(r"\b(?:is|are|be|been|gets?|keeps?|starts?) (?:\w+ )?$", re.IGNORECASE)
 _TAGGING = pattern(
     r"(?:(?P<off>untagged|without (?:\S+ ){0,3}?tags?)|tagged|with (?:\S+ ){0,4}?tag)(?! <frames>)"
 )
+_PLAINER = {
+    r"n['\N{RIGHT SINGLE QUOTATION MARK}]t\b": " not",
+    r"\bwithout (affect|block|drop|disturb)p?ing": r"and must not \1",
+    r"\bshut ?/ ?no shut\b": "flap",
+}
 _FRAME_OUTCOMES = {"arrives", "flooded"}
 
 
@@ -41,7 +49,8 @@ class Understood(NamedTuple):
 
 def understand(text: str, feature: str) -> Understood:
     """A clause with no outcome sets the scene for the others, as does a leading "when"."""
-    text = re.sub(r"(?i)n['\N{RIGHT SINGLE QUOTATION MARK}]t\b", " not", text)
+    for said, plainly in _PLAINER.items():
+        text = re.sub(said, plainly, text, flags=re.IGNORECASE)
     clauses = list(_clauses(text, feature))
     scene = " ".join(clause.text for clause in clauses if not clause.verb)
     goals: list[Goal] = []
@@ -93,10 +102,12 @@ def _with_verb(text: str, feature: str, is_first: bool) -> Clause:
     start = lead.end() if (lead := _LEADING.match(text)) else 0
     if modal := pattern(_MODAL).search(text, start):
         start = modal.end()
+    aside = _ASIDE.search(text, start) if modal else None
     found = [
         (match, cue)
         for cue in cues(lexicon().outcomes, feature)
         for match in pattern(cue.says).finditer(text, start)
+        if not aside or match.start() < aside.start()
         if modal
         or _is_finite(text[start : match.start()], match[0])
         or (not is_first and _NO_SUBJECT.fullmatch(text[: match.start()]))

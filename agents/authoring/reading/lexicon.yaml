@@ -8,23 +8,23 @@ words:
   enters: '(?:receiv\w+ (?:on|by|at)|arriv\w+ (?:on|at)|enter\w*|ingress\w*|into|from|came in on|coming in on)'
   leaves: '(?:leav\w+|egress\w*|exit\w*|out(?: of| on)?|towards?|to|(?:sent|transmitted|forwarded|delivered) (?:on|over)|reach\w*)'
   bpdu: '(?:(?:configuration |config )?bpdus?|hellos?)'
-  list: '(?:acls?|access[ -](?:control )?lists?|list|filter)'
+  list: '(?:acls?|access[ -](?:control )?lists?|(?<!allowed )(?<!vlan )list|filter)'
   rule: '(?:rules?|entry|entries|aces?|statements?|lines?)'
 
 features:
-  acl: '<list>|aces?|deny|denying|permit|tcp|udp|icmp\w*|telnet|ssh|https?|ipv[46]|subnet|rules?'
+  acl: '<list>|aces?|deny|denying|denied|port filtering|permit|tcp|udp|icmp\w*|telnet|ssh|https?|ipv[46]|subnet|rules?'
   stp: 'r?stp|spanning|bpdus?|root|802\.1[dw]|designated|alternate|edge ports?|portfast|bridge (?:id|priority)|path cost|topology change|(?:blocking|blocked|discarding|learning|listening) (?:state|port)'
   fdb: 'mac|learn\w*|age(?:s|d|ing)?|aging|static\w*|(?:un)?known|address table|forwarding (?:table|database)|fdb|unicast|destination|moved to another port'
 
 # No step of a scenario can show these.
 beyond: |-
   poe\+?|lacp|lag|link aggregation|port[ -]channel|mstp?|pvst\+?|vtp|dtp|qos|snmp|syslog|radius|tacacs\+?|igmp
-  |ospf|bgp|rout(?:ed|er|es|ing)|line[ -]rate|latency|bandwidth|throughput|[gmk]bit/s|[gm]bps|storm
+  |ospf|bgp|(?<!without any )(?<!without a )rout(?:ed|er|es|ing)|line[ -]rate|latency|bandwidth|throughput|[gmk]bit/s|[gm]bps|storm
   |mirror\w*|private vlans?|port[ -]security|reboot\w*|reload\w*|loop guard|egress acl|jumbo|fans?
 
 # Each of these changes what a requirement means. Left unread, it makes the reading unsure.
 weighty: |-
-  \d\S*|source|destination|flags?|bits?|timers?|costs?|priorit\w+|advertis\w+|announc\w+|except|unless
+  (?!802\.1q\b)\d\S*|source|destination|flags?|bits?|timers?|costs?|priorit\w+|advertis\w+|announc\w+|except|unless
   |until|instead|both|every other|transmits|outbound|outgoing|back|counters?|seconds?|inner|outer|dei
 
 # The first that matches takes its words. A space in `means` is "and", and a bar is "or".
@@ -35,8 +35,9 @@ conditions:
     - {says: 'first[ -]match\w*|in (?:sequence|order)|top[ -](?:down|to[ -]bottom)|overlap\w*|first <rule>', means: permit_before_deny|deny_before_permit, allows: deny_matches}
     - {says: 'implicit\w*(?: deny)?|match\w* no(?:ne)?|no <gap>match\w*|not match\w* any|unmatched|everything else|all other <gap><frames>', means: no_rule_matches|passes_a_deny}
     - {says: 'not match\w*|non-matching|(?<!every )other(?! port)|outside|neighbouring', means: no_rule_matches|passes_a_deny|other_family}
+    - {says: 'ipv6(?=.* ipv4 <list>)|ipv4(?=.* ipv6 <list>)', means: other_family}
     - {says: 'non-ip|arp', means: other_family|mac_acl}
-    - {says: '(?:<list> <gap>)(?:removed|unbound|detached|deleted)|(?:remov|unbind|detach|delet)\w+ (?:an? |the )?<list>', means: acl_removed}
+    - {says: '(?:<list> <gap>)(?:removed|unbound|detached|deleted|taken off|withdrawn)|(?:remov|unbind|detach|delet)\w+ (?:an? |the )?<list>', means: acl_removed}
     - {says: 'added|adding|append\w+|insert\w+|edit\w+|modif\w+|replac\w+|remov\w+|delet\w+', means: acl_edited, allows: deny_matches no_rule_matches}
     - {says: '(?:one more|more <gap>)than|exceed\w*|beyond|over (?:the|its) limit', means: acl_overfull}
     - {says: '(?:advertised )?(?:maximum|capacity|limit)|full', means: acl_full}
@@ -60,7 +61,7 @@ conditions:
   stp:
     - {says: 'bpdu[ -]?guard\w*', means: bpdu_guard, allows: hears_better_root edge_port}
     - {says: 'root[ -]?guard\w*', means: root_guard, allows: hears_better_root worse_way}
-    - {says: 'non-edge'}
+    - {says: 'non-edge|advertis\w+(?= an? (?:superior|better|inferior|worse))'}
     - {says: 'edge(?: ports?)?|portfast', means: edge_port}
     - {says: '(?:malformed|truncated|corrupt\w*|invalid|expired)|message age(?: \S+){0,4} max age|protocol id\w*', means: hears_bad_bpdu}
     - {says: 'its own <bpdu>|loop\w* (?:back|together)|cabled (?:together|to each other)|same (?:segment|lan|hub)|backup', means: hears_itself, allows: port_blocked}
@@ -81,7 +82,7 @@ conditions:
     - {says: 'learning (?:state|port)', means: port_learning}
     - {says: '(?:link|port) <gap>(?:goes down|is down|fails)|los\w+ (?:its )?link', means: link_down}
     - {says: '(?:comes?|coming|brought) up|link[ -]up|plugged in', means: link_comes_up}
-    - {says: 'immediately|at once|as soon as|without (?:any )?(?:delay|waiting)|straight', means: at_once}
+    - {says: 'immediately|at once|as soon as(?! <gap><bpdu>)|without (?:any )?(?:delay|waiting(?: for <gap>(?:delay|timer)s?)?)|straight', means: at_once}
     - {says: 'forward delays?(?: timers?)?', means: takes_time}
     - {says: '(?:receiv|hear|see)\w* (?:any |an? )?<bpdu>', means: hears_better_root|hears_worse_root}
     - {says: 'rstp|rapid|802\.1w', means: rstp}
@@ -110,11 +111,11 @@ conditions:
     - {says: '(?:multicast|group) source', means: group_source}
     - {says: 'vlan <gap>(?:deleted|removed from the (?:switch|database))|delet\w+ (?:a |the )?vlan', means: vlan_deleted}
     - {says: '(?:removed|pruned|taken) (?:from|off)|(?:remov|prun)\w+', means: after_change other_vlan|foreign_tag}
-    - {says: 'chang\w+|convert\w+|moved|moving|reassign\w+|added|adding', means: after_change}
+    - {says: 'chang\w+|convert\w+|moved|moving|reassign\w+|add(?:s|ed|ing)?', means: after_change}
     - {says: '(?:old|former|previous|original) vlan', means: other_vlan|foreign_tag}
-    - {says: 'flap\w*|bounc\w+|down and (?:back )?up', means: after_flap}
+    - {says: 'flap\w*|bounc\w+|down and (?:back )?up|link comes back(?: up)?', means: after_flap}
     - {says: 'shut ?down|administratively down|disabled|is down', means: link_down}
-    - {says: 'not (?:be )?(?:in|on) (?:the |its )?(?:trunk''s )?allowed(?: vlan)?(?: list)?|not (?:a member|allow|carr|permit|configur|belong)\w*|non-member|disallowed|foreign', means: other_vlan|foreign_tag}
+    - {says: 'not (?:be )?(?:in|on) (?:the |its |that )?(?:trunk''s )?allowed(?: vlan)?(?: list)?|not (?:a member|allow|carr|permit|configur|belong)\w*|non-member|disallowed|foreign', means: other_vlan|foreign_tag}
     - {says: &other '(?:an)?other vlans?|different vlans?|separate vlans|between vlans|outside', only_with: 'tagged (?:with|for)|tag of', means: other_vlan|foreign_tag}
     - {says: *other, means: other_vlan}
     - {says: '(?:its|the port''s) own (?:vlan''s )?(?:tag|vid)|tagged with (?:its|the port''s) own', means: own_tag}
@@ -128,6 +129,7 @@ conditions:
     - {says: 'access (?:ports?|mode)', means: into_access|at_access}
     - {says: untagged, means: untagged}
     - {says: 'tagged', means: tagged}
+    - {says: '(?:highest|largest|maximum) <gap>vlan(?: id)?(?:,? 4094)?', means: highest_vlan}
     - {says: 'broadcasts?', means: broadcast}
     - {says: 'multicasts?', means: multicast}
 
@@ -139,13 +141,13 @@ outcomes:
     - {says: 'affect\w*|interfer\w+|disturb\w*', means: stopped, negated: arrives}
     - {says: 'takes? effect|appl(?:y|ies)|match(?:es)?(?<=must match|hall match)|takes? precedence|wins?|decides?|evaluat\w+|determines?', means: arrives|stopped, negated: arrives}
   stp:
-    - {says: '(?:(?:becomes?|be|is|are|as|elected|makes it) (?:the |a |its |new )*)root ports?|takes? over|prefer\w*|wins?|chosen|choos\w+|select\w*', means: root_port, negated: designated_port|blocks}
+    - {says: '(?:(?:becomes?|be|is|are|as|elected|makes it|into) (?:the |a |its |our |new )*)root ports?|takes? over|prefer\w*|wins?|chosen|choos\w+|select\w*', means: root_port, negated: designated_port|blocks}
     - {says: '(?:becomes?|be|is|remains?|stays?|as) (?:the |a )?root(?: bridge)?', means: root_bridge, negated: root_port}
     - {says: '(?:becomes?|be|is|remains?|stays?) (?:the |a )?designated', means: designated_port}
     - {says: 'ignor\w+|no effect', means: designated_port}
     - {says: '(?:send|transmit|emit|originat)\w* <gap><bpdu>', means: sends_bpdus, negated: sends_no_bpdus}
     - {says: '(?:forward|pass|relay)\w*(?= <gap><frames>)', means: arrives, negated: stopped}
-    - {says: 'err-?disabl\w*|error-disabl\w*|shut(?:s|down)?|disabl\w+', means: is_shut, negated: forwards}
+    - {says: 'err-?disabl\w*|error-disabl\w*|out of service|shut(?:s|down)?|disabl\w+', means: is_shut, negated: forwards}
     - {says: 'block\w*|discarding|(?:becomes?|be) (?:an? |the )?(?:alternate|backup)|root-inconsistent', means: blocks, negated: forwards}
     - {says: 'listening', means: listens}
     - {says: '(?:learn|record)s? (?:source |mac |any )*address\w*', means: listed, negated: not_listed}
@@ -159,7 +161,7 @@ outcomes:
   vlan:
     - {says: 'flood\w*', means: flooded, negated: only_to_host}
     - {says: 'reject\w*|refus\w+', means: refused|stopped, negated: arrives}
-    - {says: 'strip\w*', means: arrives_untagged, negated: arrives_tagged}
+    - {says: 'strip\w*|(?:remove|pop)s? <gap>(?:tag|header)', means: arrives_untagged, negated: arrives_tagged}
     - {says: '(?:stay|remain)\w* (?:with)?in|confined|contained|isolat\w+|separat\w+|segregat\w+|apart', means: stopped, negated: arrives, implies: other_vlan}
     - {says: 'leak\w*|cross(?:es)?', means: arrives, negated: stopped, implies: other_vlan}
     - {says: 'drop\w*|discard\w*|block\w*|filter(?:s|ed)?|den(?:y|ies|ied)|stops?|prevent\w*', means: stopped, negated: arrives}
