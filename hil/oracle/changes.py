@@ -85,7 +85,7 @@ def _told_rapidly(tree: Tree, config: Config) -> dict[Port, Window | None]:
     causes = len(_risen(tree, config)) + len(tellers)
     if causes > 1 or root != root_port(tree.before):
         return {}
-    if any(config.stp_ports[port].edge for port in tree.met):
+    if any(config.stp_ports[port].edge for port in tree.met | tree.no_edges):
         return {}  # It may or may not be an edge port still.
     lasts = sum(timers(tree.heard.get(root) if root else None))
     windows: dict[Port, Window | None] = {}

@@ -61,6 +61,9 @@ class Tree:
     """What the last change was made of: the BPDUs by port, and None for a configuration."""
     met: frozenset[Port] = frozenset()
     """The ports that have ever heard a BPDU."""
+    no_edges: frozenset[Port] = frozenset()
+    """Those that heard a BPDU or were no edge port, since their links came up. An edge port's
+    setting need not take effect on them until the link goes down (802.1D-2004, 17.25)."""
     slowest: Timers = OWN_TIMERS
     """Of all that the switch may be going by."""
     is_calm: bool = False
@@ -77,7 +80,12 @@ def reconfigure(tree: Tree, old: Config, new: Config) -> Tree:
     """A port that comes up hears its neighbour at the next hello."""
     rises = any(new.is_up(port) and not old.is_up(port) for port in tree.heard)
     tree = _disturb(tree, (0, HELLO * rises))
-    return replace(tree, was_calm=tree.was_calm and replace(old, shut=new.shut) == new)
+    were_no_edges = {port for port, its in old.stp_ports.items() if not its.edge}
+    return replace(
+        tree,
+        no_edges=frozenset(filter(old.is_up, tree.no_edges)) | were_no_edges,
+        was_calm=tree.was_calm and replace(old, shut=new.shut) == new,
+    )
 
 
 def timers(said: Said | None) -> Timers:
@@ -131,6 +139,7 @@ def hear(tree: Tree, config: Config, port: Port, said: Said | None) -> Tree:
         heard=heard | ({port: said} if said else {}),
         tripped=tripped,
         met=tree.met | {port},
+        no_edges=tree.no_edges | {port},
         slowest=Timers(*map(max, tree.slowest, timers(said))),
     )
 
@@ -185,8 +194,12 @@ def time_to(tree: Tree, config: Config, port: Port, standing: Standing) -> Windo
     said = tree.heard.get(port)
     if is_disputed(tree, port, standing):
         return 0, tree.delay[1] + HELLO
-    if state not in STEPS_TO or (config.stp_ports[port].edge and not said):
+    is_edge = config.stp_ports[port].edge and not said
+    if state not in STEPS_TO or (is_edge and port not in tree.no_edges):
         return (soonest if was else 0), latest
+    if is_edge:
+        as_other_port = config.changed(replace(config.stp_ports[port], edge=False))
+        return 0, time_to(tree, as_other_port, port, standing)[1]
     if not rapid:
         climb = STEPS_TO[state] * tree.slowest.forward_delay
         if was_stopped:

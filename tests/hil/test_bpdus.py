@@ -14,8 +14,8 @@ from testbed.documents import Mistake
 SETTLE, CALM = {"settle": "forwarding"}, {"calm": "tree"}
 
 
-def outcomes(mode, *steps):
-    steps = [one_tree(mode, {"a": {}, "b": {}}), *steps]
+def outcomes(mode, *steps, in_tree="ab"):
+    steps = [one_tree(mode, {port: {} for port in in_tree}), *steps]
     head = {"version": 1, "id": "it", "feature": "stp", "claim": "It holds.", "vlans": ["red"]}
     head["author"] = {"recipe": "story"}
     return predict(Scenario(**head, ports=["a", "b", "c"], steps=steps)).outcomes
@@ -56,3 +56,21 @@ def test_a_change_is_passed_on_and_never_back():
 def test_what_could_not_be_judged_is_refused(mode, bpdu, message):
     with pytest.raises(Mistake, match=message):
         outcomes(mode, {"hear": "a", "bpdu": bpdu}, SETTLE, CALM)
+
+
+DOWN, UP = ({"configure": [{"link": "a", "up": up}]} for up in (False, True))
+EDGE = {"configure": [{"stp_port": "a", "edge": True}]}
+HEARS, SILENCE = {"hear": "a", "bpdu": {}}, {"hear": "a"}
+
+
+@pytest.mark.parametrize(
+    ("steps", "latest"),
+    [
+        ([SETTLE, DOWN, EDGE, SETTLE, UP], 0),
+        ([SETTLE, EDGE, DOWN, SETTLE, UP], 0),
+        ([SETTLE, DOWN, SETTLE, UP, {"settle": "learning"}, EDGE], 14),
+        ([SETTLE, DOWN, EDGE, SETTLE, UP, HEARS, SETTLE, SILENCE], 20),
+    ],
+)
+def test_only_a_port_that_came_up_as_an_edge_and_heard_no_bridge_must_not_wait(steps, latest):
+    assert outcomes("rstp", *steps, SETTLE, in_tree="a")[-1].window == (0, latest)
