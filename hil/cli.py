@@ -87,10 +87,10 @@ def run(
     import hil.run
 
     gc.freeze()  # pytest ends with several full collections, which can pass over the modules.
-    options = ["-k", keyword, "-m", marker, f"--numprocesses={workers}", *["-x"] * exit_first]
+    options = ["-k", keyword, f"--numprocesses={workers}", *["-x"] * exit_first]
     labs = lab or ["mock"]
     status = hil.run.run(
-        paths or [], labs, out, options, depth, graph, dry_run, fault or [], repeat
+        paths or [], labs, out, options, depth, graph, dry_run, fault or [], repeat, marker
     )
     raise typer.Exit(status)
 

@@ -45,15 +45,18 @@ def run(
     dry: bool = False,
     faults: Sequence[str] = (),
     repeat: int = 1,
+    marker: str = "",
 ) -> Exit:
     if dry and (len(labs) > 1 or split_host(labs[0])[0]):
         raise InputError("--dry-run takes one lab, on this host")
     pool, stock = load_pool(labs, graph, faults), None
     if not paths:
         pool, stock = one_stock_suite(pool, depth)
+        # pytest does the choosing. This only saves writing what it would leave out.
+        stock = [case for case in stock if case.feature == marker] or stock
     lab = pool[0].lab
     arguments, scenarios = gather(paths, lab, out, depth, stock)
-    arguments += pytest_options
+    arguments += ["-m", marker, *pytest_options]
     if dry:
         with rehearsal(lab, sys.stdout) as plugin, redirect_stdout(io.StringIO()):
             status = pytest.main([*arguments, "-p", "no:hil", "--numprocesses=0"], plugins=[plugin])
