@@ -87,6 +87,18 @@ def test_each_clause_has_its_own_sense(sentence):
             ["bpdu_guard > is_shut"],
         ),
         (
+            "Moving a port to a new VLAN cuts it off from the old one.",
+            ["after_change at_former_member|foreign_tag > stopped"],
+        ),
+        (
+            "Once its neighbour is silent, the switch takes over as root.",
+            ["neighbour_silent > root_bridge"],
+        ),
+        (
+            "A deny that comes before a matching permit wins.",
+            ["deny_before_permit > arrives|stopped"],
+        ),
+        (
             "A broadcast must reach only ports in the same VLAN.",
             ["broadcast same_vlan > arrives", "other_vlan > stopped"],
         ),
@@ -106,6 +118,8 @@ def test_conditions_values_and_outcomes(text, goals):
         ("Packets that hit a deny entry are counted but still forwarded.", "RFC 8519"),
         ("An alternate port keeps sending BPDUs under 802.1D.", "in fact: .* sends no BPDUs"),
         ("A port with BPDU guard must keep forwarding when it receives a BPDU.", "is disabled"),
+        ("A packet that matches no entry is permitted.", "in fact: .* does not come out"),
+        ("A trunk forwards frames regardless of its allowed list.", "contradicts the standard"),
         ("Each port shall supply 30 W of PoE.", "cannot test 'PoE'"),
         ("VLAN 10 on p1 must not reach p2", "which VLAN p2 is in"),
         ("p1 and p2 in VLANs 10 and 20 respectively are isolated", "unclear"),
@@ -122,6 +136,9 @@ def test_what_cannot_be_tested_is_reported(text, reason):
     [
         ("The switch is to behave itself.", "what it demands"),
         ("Frames with the DEI bit set are always discarded.", "'DEI', 'bit'"),
+        ("In an ACL, the last matching entry decides.", "'last'"),
+        ("An ACL's entries shall apply.", "no program can check"),
+        ("An access port must accept frames that are tagged for any VLAN.", "'any VLAN'"),
         ("p1 in VLAN 10 must reach p2 in 5 ms", "'5'"),
         ("VLAN 10 on p1-p3 must not reach VLAN 20 on p4 unless it is Tuesday", "'unless'"),
         ("广播 不得 离开 VLAN", "what it demands"),

@@ -103,6 +103,7 @@ def of_watcher(scene: Scene, sent: Sent, port: Port) -> set[str]:
         at_trunk=not is_access,
         at_native=not is_access and is_member and vlan == mode.native,
         same_vlan=is_member,
+        at_former_member=not is_member and any(vlan in one.vlans for one in _modes(scene, port)),
         other_vlan=not is_member,
         on_another_switch=port.switch != sent.port.switch,
         at_host=place == {port},
@@ -137,8 +138,12 @@ def _of_port(scene: Scene, port: Port, vlan: int | None, side: str) -> set[str]:
     return terms | valued("trunk", lists) | valued("native", scene.numbered([mode.native]))
 
 
+def _modes(scene: Scene, port: Port) -> list[PortMode]:
+    return [mode for mode in scene.history(lambda bridge: bridge.config.ports.get(port)) if mode]
+
+
 def _of_past(scene: Scene, port: Port, vlan: int | None) -> set[str]:
-    modes = [mode for mode in scene.history(lambda bridge: bridge.config.ports.get(port)) if mode]
+    modes = _modes(scene, port)
     links = scene.history(lambda bridge: port in bridge.config.shut)
     terms = holding(after_change=len(modes) > 1, after_flap=links[-2:] == [True, False])
     past = [*_standings(modes, vlan)] if len(modes) > 1 else []

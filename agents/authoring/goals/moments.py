@@ -1,6 +1,7 @@
 """What a scenario really checks: each check, at each port, with every term that holds there."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 from agents.authoring.goals import frames, lists, trees
@@ -8,6 +9,7 @@ from agents.authoring.goals.scene import Scene
 from agents.authoring.goals.terms import holding, valued
 from hil.prediction import outcomes, predict
 from hil.scenario import Scenario
+from testbed.acl import Deny, Permit
 from testbed.config import Access, invalid_ids
 from testbed.vocabulary import Port
 
@@ -48,8 +50,9 @@ def _checks(scene: Scene) -> Iterator[tuple[Port | None, set[str]]]:
             yield None, fill | {"arrives", "flooded" if offset > 0 else "listed"}
         case outcomes.AclFilled(offset=offset):
             yield None, holding(acl_full=offset == 0, acl_overfull=offset > 0, enforced=True)
-        case outcomes.Counted(_, hits):
-            yield None, holding(counted=any(hits))
+        case outcomes.Counted(port, hits):
+            hit = set(map(type, compress(scene.config.acls[port].rules, hits)))
+            yield None, holding(counted=hit, permit_matches=Permit in hit, deny_matches=Deny in hit)
         case outcomes.Settled(standings):
             yield from ((port, trees.of_standing(scene, outcome, port)) for port in standings)
         case outcomes.Advertised(port, fields):

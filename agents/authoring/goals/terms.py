@@ -25,6 +25,7 @@ _FRAME = {
     "same_vlan": "the watched port is in the frame's VLAN",
     "highest_vlan": "the VLAN is 4094",
     "after_change": "the port's VLANs have changed",
+    "at_former_member": "the watched port has left the frame's VLAN",
     "after_flap": "the link has gone down and up",
 }
 _FRAME_CAUSES = {

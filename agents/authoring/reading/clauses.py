@@ -16,20 +16,32 @@ _BOUNDARY = re.compile(
     re.IGNORECASE,
 )
 _LEADING = re.compile(
-    r"\W*(?:when|if|once|after|while|with|given|upon|on|in)\b[^,]*,", re.IGNORECASE
+    r"\W*(?:when\w*|where|if|once|after|while|with|given|upon|on|in|under|of)\b[^,]*,",
+    re.IGNORECASE,
 )
 _ASIDE = re.compile(r"\b(?:when(?:ever)?|as soon as|if|once|before|after|because)\b", re.IGNORECASE)
 _NO_SUBJECT = re.compile(rf"(?i)(?:\W|{_MODAL}|not|never|be|is|are|still|also|it|they)*")
 _IS_RELATIVE = re.compile(
-    r"\b(?:(?:that|which|who|whose) (?:\w+ )?|(?:it|they) (?:had been |w\w+ )?)$", re.IGNORECASE
+    r"\b(?:(?:that|which|who|whose) (?:\w+ |(?:\w+ ){0,2}(?:does not|do not|has) )?"
+    r"|(?:it|they) (?:had been |w\w+ )?)$",
+    re.IGNORECASE,
 )
-_IS_PASSIVE = re.compile(r"\b(?:is|are|be|been|gets?|keeps?|starts?) (?:\w+ )?$", re.IGNORECASE)
+_IS_PASSIVE = re.compile(
+    r"\b(?:is|are|be|been|gets?|keeps?|starts?|stays?|remains?|ends? up) (?:\w+ )?$", re.IGNORECASE
+)
 _TAGGING = pattern(
     r"(?:(?P<off>untagged|without (?:\S+ ){0,3}?tags?)|tagged|with (?:\S+ ){0,4}?tag)(?! <frames>)"
 )
 _PLAINER = {
     r"n['\N{RIGHT SINGLE QUOTATION MARK}]t\b": " not",
     r"\bwithout (affect|block|drop|disturb)p?ing": r"and must not \1",
+    r"\bwhile (?:leaving|keeping) (.+) (?:working|open|alone|unaffected)": r"but must let \1",
+    r"\bwhile (?:still )?(?:letting|allowing|permitting)\b": "but must let",
+    r"\bleaves? (.+) (?:alone|unaffected)": r"must not affect \1",
+    r"\b(?:ha(?:s|ve) no|not have any) (?:effect|impact) on\b": "must not affect",
+    r"\b(?:keep|prevent|stop)s? (.+) from (?:being |(?=\w+ing\b))": r"must not let \1 ",
+    r" like any other(?: vlan)?": "",
+    r"\b(?:tag|header) (?:\w+ be|is|gets) removed\b": "tag is stripped",
     r"\bshut ?/ ?no shut\b": "flap",
 }
 _FRAME_OUTCOMES = {"arrives", "flooded"}
@@ -81,7 +93,7 @@ def understand(text: str, feature: str) -> Understood:
             allows=(*allows, *cue.allows.split()),
         )
         unread += pattern(lexicon().weighty).findall(words.left) if any(then) else [verb[0]]
-        unread += [] if goal.given else [said.strip()]
+        unread += [said.strip()] if goal.given in ((), (_ACL_VERDICTS[:3],)) else []
         goals += _with_the_others(goal, said, feature) if any(then) else []
     return Understood(list(dict.fromkeys(goals)), list(dict.fromkeys(unread)))
 
@@ -117,7 +129,7 @@ def _with_verb(text: str, feature: str, is_first: bool) -> Clause:
 
 def _is_finite(before: str, verb: str) -> bool:
     is_participle = re.match(r"\w+(?:ed|ing)\b|sent|seen|kept", verb)
-    is_noun = re.search(r"(?i)(?:^\W*|\b(?:an?|the|its|each|every) )$", before)
+    is_noun = re.search(r"(?i)(?:^\W*|\b(?:an?|the|its|each|every|matching|later) )$", before)
     return not (
         is_noun or _IS_RELATIVE.search(before) or (is_participle and not _IS_PASSIVE.search(before))
     )
