@@ -34,9 +34,9 @@ MODES = ("recipes", "single", "pipeline")
 Data = dict[str, Any]
 
 
-def in_order(seed: int) -> list[Data]:
-    labelled = yaml.safe_load(Path(__file__).with_name("requirements.yaml").read_text())
-    shuffled = Random(seed).sample(labelled["requirements"], len(labelled["requirements"]))
+def in_order(seed: int, part: str) -> list[Data]:
+    labelled = yaml.safe_load(Path(__file__).with_name("requirements.yaml").read_text())[part]
+    shuffled = Random(seed).sample(labelled, len(labelled))
     turns = ([one for one in shuffled if one["feature"] == f] for f in ("vlan", "stp", "acl"))
     return list(chain.from_iterable(zip(*turns, strict=True)))
 
@@ -115,14 +115,14 @@ def main() -> None:
     parser.add_argument("--model", action="append", default=[])
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--first", type=int, help="only so many requirements")
-    parser.add_argument("--skip", type=int, default=0, help="leave out so many at the start")
+    parser.add_argument("--part", choices=("unseen", "seen"), default="unseen")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--priority", type=int, default=2)
     parser.add_argument("--mode", action="append", choices=MODES)
     parser.add_argument("--lab", action="append", default=[], help="run what was accepted here")
     arguments = parser.parse_args()
     results: dict[str, list[Data]] = {mode: [] for mode in arguments.mode or MODES}
-    for requirement in in_order(arguments.seed)[arguments.skip : arguments.first]:
+    for requirement in in_order(arguments.seed, arguments.part)[: arguments.first]:
         for mode, some in results.items():
             some.append(result(requirement, mode, arguments))
             print(

@@ -1,7 +1,8 @@
 # Model-labelled, before any run. `violated_by`: the mock's faults that directly break the requirement; a true test of it catches at least one.
 # `mentions`: the concrete values of the text that the test's script must contain.
 version: 1
-requirements:
+# The lexicon has been improved against these.
+seen:
   - id: vlan_01
     feature: vlan
     text: Broadcasts from a host in VLAN 110 must never be seen on an access port in VLAN 120.
@@ -178,3 +179,121 @@ requirements:
     text: Hosts behind the filtered port can reach IPv6 destinations in 2001:db8:50::/48 and no other IPv6 destination.
     violated_by: [acl_ipv6_ignores_destination, acl_ipv6_no_implicit_deny, acl_no_implicit_deny]
     mentions: ["2001:db8:50::/48"]
+# Written apart from the lexicon. Move one up if it leads to a change there.
+unseen:
+  - id: vlan_13
+    feature: vlan
+    text: Untagged traffic from a PC on access port p1 in VLAN 215 has to appear on the p4 trunk tagged with VID 215.
+    violated_by: [one_port_never_tags, trunks_are_mute]
+    mentions: ["p1", "215", "p4"]
+  - id: vlan_14
+    feature: vlan
+    text: A broadcast that comes in on a trunk should be flooded to every member port of its VLAN, including back out of the trunk it arrived on.
+    contradicts: true
+  - id: vlan_15
+    feature: vlan
+    text: Priority-tagged frames (VID 0) received on an access port are treated as belonging to that port's own VLAN.
+    violated_by: [priority_tag_joins_vlan_1]
+    mentions: ["0"]
+  - id: vlan_16
+    feature: vlan
+    text: When VLAN 340 is pruned from a live uplink, its broadcasts must stop going out of that uplink while VLAN 350 carries on as before.
+    violated_by: [pruned_vlan_still_leaves, trunk_sends_any_vlan, vlan_leak, late_leak, trunks_are_mute]
+    mentions: ["340", "350"]
+  - id: vlan_17
+    feature: vlan
+    text: Check that a unicast frame for a MAC address the switch has never seen is flooded within the sender's VLAN and nowhere else.
+    violated_by: [unknown_unicast_leaks, mac_drops_unknown_unicast, vlan_leak, late_leak, one_port_leaks, leaks_now_and_then]
+    mentions: []
+  - id: vlan_18
+    feature: vlan
+    text: If the native VLAN of a trunk in service is changed from 60 to 70, untagged frames arriving there from then on end up in VLAN 70.
+    violated_by: [stale_native, trunks_are_mute]
+    mentions: ["60", "70"]
+  - id: vlan_19
+    feature: vlan
+    text: Since the VID field is twelve bits wide, 4095 shall be usable as an ordinary data VLAN, with frames passing between trunks under that tag.
+    contradicts: true
+  - id: vlan_20
+    feature: vlan
+    text: The switch must not relay frames addressed to the LLDP group address 01:80:c2:00:00:0e, even to ports in the same VLAN.
+    violated_by: [forwards_reserved]
+    mentions: ["01:80:c2:00:00:0e"]
+
+  - id: stp_13
+    feature: stp
+    text: While it is the root bridge and its hello time is 2 seconds, the switch is expected to send a BPDU out of each designated port at that interval.
+    violated_by: [stp_hellos_are_slow, stp_silent_until_forwarding]
+    mentions: ["2"]
+  - id: stp_14
+    feature: stp
+    text: A port in the learning state shall record the source addresses it sees but not yet pass the frames on.
+    violated_by: [stp_learning_port_does_not_learn, stp_skips_learning]
+    mentions: []
+  - id: stp_15
+    feature: stp
+    text: Given equal-cost paths to the root via p2 and p5, the root port has to be whichever one faces the neighbour with the lower bridge ID.
+    violated_by: [stp_ignores_sender_bridge]
+    mentions: ["p2", "p5"]
+  - id: stp_16
+    feature: stp
+    text: To make the most of redundant uplinks, an alternate port must forward user traffic at the same time as the root port of the same spanning tree.
+    contradicts: true
+  - id: stp_17
+    feature: stp
+    text: Once another bridge has become root, the max age and forward delay we advertise downstream should be that bridge's values rather than the locally configured ones.
+    violated_by: [stp_keeps_own_timers, stp_advertises_wrong_timers, stp_does_not_relay]
+    mentions: []
+  - id: stp_18
+    feature: stp
+    text: Make sure that a BPDU whose message age has already reached its max age cannot change the root, however good a priority it claims.
+    violated_by: [stp_takes_stale_bpdu, stp_takes_malformed]
+    mentions: []
+  - id: stp_19
+    feature: stp
+    text: With legacy 802.1D and a forward delay of 6 seconds, a non-edge port that has just come up carries no data until two full forward delays have gone by, and then starts forwarding.
+    violated_by: [stp_forward_delay_halved, stp_skips_learning, stp_never_forwards, stp_unblocks_at_once, stp_unicast_ignores_state]
+    mentions: ["6"]
+  - id: stp_20
+    feature: stp
+    text: With spanning tree running, each BPDU received on p1 is to be copied unmodified to all the other ports, just like any other multicast.
+    contradicts: true
+
+  - id: acl_13
+    feature: acl
+    text: An access list whose only entry denies host 10.44.0.9 shall let all other IPv4 traffic through, because anything unmatched is permitted by default.
+    contradicts: true
+  - id: acl_14
+    feature: acl
+    text: Blocking TFTP on UDP port 69 must not get in the way of permitted TCP traffic to the same port number.
+    violated_by: [acl_tcp_is_udp, acl_last_rule_is_inert]
+    mentions: ["69"]
+  - id: acl_15
+    feature: acl
+    text: With an inbound list on p6 that denies ICMP and permits the rest, pings from that port are dropped but UDP still gets through.
+    violated_by: [acl_icmp_is_not_filtered, acl_last_match_wins, acl_last_rule_is_inert]
+    mentions: ["p6"]
+  - id: acl_16
+    feature: acl
+    text: Deleting one deny line from an ACL that is in use should unblock the traffic it matched, with no need to re-apply the list.
+    violated_by: [acl_removed_rule_lingers, acl_edit_is_ignored]
+    mentions: []
+  - id: acl_17
+    feature: acl
+    text: A permit for host 192.168.77.10 listed after a deny for 192.168.77.0/24 lets that host through, since the more specific entry takes precedence.
+    contradicts: true
+  - id: acl_18
+    feature: acl
+    text: Packets that a trunk's ingress ACL denies have to be discarded even when they arrive with an 802.1Q tag for VLAN 480.
+    violated_by: [acl_skips_tagged]
+    mentions: ["480"]
+  - id: acl_19
+    feature: acl
+    text: Confirm that a deny for destination network 10.90.16.0/20 catches addresses at the very top of the block as well as at the bottom.
+    violated_by: [acl_prefix_one_long, acl_last_match_wins]
+    mentions: ["10.90.16.0/20"]
+  - id: acl_20
+    feature: acl
+    text: Applying a second, different access list to p3 leaves the one already on p2 in force.
+    violated_by: [acl_second_erases_first]
+    mentions: ["p3", "p2"]
