@@ -6,6 +6,7 @@ output that ends in such a state is cut off.
 
 from functools import cache, lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import textfsm
@@ -13,6 +14,9 @@ import textfsm
 from testbed.errors import BenchError, abridged
 
 Row = dict[str, Any]
+
+_ONE_AT_A_TIME = Lock()
+"""A template has one machine, which holds the state of the text that it is reading."""
 
 
 class Unreadable(BenchError):
@@ -25,7 +29,8 @@ class Unreadable(BenchError):
 
 def parse(template: str, command: str, output: str, *, may_be_empty: bool = False) -> list[Row]:
     """Return the rows of `output`. A line that is not understood is an error."""
-    rows = _rows(template, command, output)
+    with _ONE_AT_A_TIME:
+        rows = _rows(template, command, output)
     if not rows and not may_be_empty:
         raise Unreadable(command, "it is empty or cut off", output)
     return rows
