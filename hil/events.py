@@ -74,11 +74,23 @@ class Connected(OnBench, frozen=True):
     """The frames' markers and the hosts' addresses derive from it."""
 
 
+class Requirement(BaseModel, frozen=True):
+    """What a `requirement` marker says of one id."""
+
+    id: Text
+    text: Text = ""
+    source: Text = ""
+    """Where it is written, such as a file and line."""
+    link: Text = ""
+    """How the case was tied to it, such as "judged"."""
+
+
 class PlannedCase(BaseModel, frozen=True):
     id: Text
     claim: Text = ""
     author: Text | None = None
     covers: tuple[Text, ...] = ()
+    requirements: tuple[Requirement, ...] = ()
 
 
 class Planned(BaseModel, frozen=True):

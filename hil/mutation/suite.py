@@ -12,8 +12,9 @@ import pytest
 from hil.bench.case import Case
 from hil.bench.rig import Rig
 from hil.events import Event, PlannedCase, Problem, Status, Verdict
+from hil.plugin.markers import describe
 from hil.plugin.reporter import why_not_loaded
-from hil.plugin.runner import Runner, describe
+from hil.plugin.runner import Runner
 from hil.results import GRAVITY
 from testbed.errors import BenchError, InputError, Unrestored
 from testbed.lab import Lab

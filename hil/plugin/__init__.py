@@ -14,6 +14,7 @@ MARKERS = [
     "acl: a case about access lists",
     "needs(ports, named_ports, switches, links, vlans, vlan_ids, traits): what a case needs",
     "scenario(author, covers): who wrote a case, and the facts that it covers",
+    "requirement(*ids, text, source, link): the requirements that a case tests",
 ]
 
 

@@ -1,6 +1,5 @@
 """Runs cases on a lab: opens it, gives each case its bench, logs verdicts, and restores it."""
 
-import inspect
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
@@ -19,11 +18,11 @@ from hil.events import (
     Note,
     Observed,
     Planned,
-    PlannedCase,
     Problem,
     Step,
     Verdict,
 )
+from hil.plugin.markers import describe, marker_warnings
 from hil.plugin.recorder import Recorder
 from hil.plugin.verdicts import failed, verdict_of
 from testbed.connect import connect
@@ -65,6 +64,8 @@ class Runner:
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._log(Planned(cases=[describe(item) for item in session.items]))
+        for warning in dict.fromkeys(w for item in session.items for w in marker_warnings(item)):
+            self._log(Note(text=f"warning: {warning}"))
 
     def pytest_runtest_protocol(self, item: pytest.Item) -> None:
         self._runs[item.nodeid] += 1
@@ -208,10 +209,3 @@ class Runner:
             except BenchError as error:
                 self._log(Problem(subject="run", message=str(error)))
             self._amend()
-
-
-def describe(item: pytest.Item) -> PlannedCase:
-    doc = inspect.getdoc(item.obj) if isinstance(item, pytest.Function) else None
-    marker = item.get_closest_marker("scenario")
-    claim = " ".join((doc or "").partition("\n\n")[0].split())
-    return PlannedCase(id=item.nodeid, claim=claim, **(marker.kwargs if marker else {}))
