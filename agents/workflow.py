@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, Self, TypeVar
+from typing import Annotated, Any, Generic, ParamSpec, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from agents import files
 from agents.model.calls import Ask, Call, ModelFailure, R
 from agents.model.prompts import optional_parts
-from testbed.documents import FormatVersion
+from testbed.documents import Version
 
 NO_REPLY = "no reply"
 NO_BENCH = "bench trouble"
@@ -39,7 +39,7 @@ class Taken(Record):
 class Job(Record):
     """All that is known of one piece of work. It is also the checkpoint."""
 
-    version: FormatVersion = 1
+    version: Annotated[int, Version(1)] = 1
     id: str
     """The checkpoint's name, so it must change whenever the input does."""
     stage: str

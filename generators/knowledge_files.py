@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Annotated, Any, get_args
 
 from pydantic import ValidationError
 
@@ -11,7 +11,7 @@ import hil.scenario
 from generators import schema
 from generators.schema import BUILT_IN, DEVICE, KINDS, PROPOSED, Fact, Node, links
 from hil.scenario import Identifier
-from testbed.documents import FormatVersion, Mistake, load
+from testbed.documents import Mistake, Version, load
 from testbed.errors import unknown
 from testbed.platforms.base import Name
 from testbed.yaml_reader import Place
@@ -39,7 +39,7 @@ class Machine(schema.Machine):
 class Knowledge(schema.Feature):
     """A file. Its source, device, conditions, release and status hold for all that is in it."""
 
-    version: FormatVersion
+    version: Annotated[int, Version(1)]
     devices: dict[Name, schema.Device] = {}
     feature: Identifier | None = None
     commands: dict[Identifier, schema.Command] = {}

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 import hil
 from hil.frames import NAMED_ADDRESSES
 from hil.steps import Step, Text
-from testbed.documents import Document, FormatVersion, Mistake
+from testbed.documents import Document, Mistake, Version
 from testbed.errors import unknown
 from testbed.platforms.base import Name
 from testbed.profile import Traits
@@ -54,7 +54,7 @@ class Author(Document):
 
 
 class Scenario(Document):
-    version: FormatVersion
+    version: Annotated[int, Version(1)]
     id: Identifier
     feature: Feature
     claim: Text

@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
-from pydantic_core import ErrorDetails
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError, model_validator
+from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
 from testbed.errors import InputError, unknown
 from testbed.files import read_text
@@ -25,6 +26,23 @@ class Mistake(ValueError):
         self.place = place
 
 
+@dataclass(frozen=True)
+class Version:
+    """The newest version of a stored format: `Annotated[int, Version(2)]` accepts 1 and 2."""
+
+    newest: int
+
+    def check(self, version: int) -> int:
+        if 1 <= version <= self.newest:
+            return version
+        known = "version 1" if self.newest == 1 else f"versions 1 to {self.newest}"
+        advice = "; upgrade hil" if version > self.newest else ""
+        raise Mistake(f"this hil reads {known} of the format, not {version}{advice}", "version")
+
+    def __get_pydantic_core_schema__(self, kind: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_after_validator_function(self.check, handler(kind))
+
+
 class Document(BaseModel):
     """Immutable data from a file, in which an unknown key is a mistake."""
 
@@ -37,7 +55,9 @@ class Document(BaseModel):
             return data
         keys, choices = _keys_of(cls)
         if "version" in keys and (version := str(data.get("version"))).isdecimal():
-            _require_version(int(version))  # First, as a later version has keys that we lack.
+            for rule in cls.model_fields["version"].metadata:
+                if isinstance(rule, Version):
+                    rule.check(int(version))  # First, as a later version has keys that we lack.
         for key in data:
             if key not in keys:
                 raise Mistake(unknown("key", str(key), keys), key)
@@ -61,20 +81,10 @@ def _keys_of(model: type[Document]) -> tuple[tuple[str, ...], set[str]]:
     return tuple(model.model_fields), choices
 
 
-def _require_version(version: int) -> int:
-    if version != 1:
-        advice = "; upgrade hil" if version > 1 else ""
-        raise Mistake(f"this hil reads version 1 of the format, not {version}{advice}", "version")
-    return version
-
-
-FormatVersion = Annotated[int, AfterValidator(_require_version)]
-
-
-def refuse_other_version(path: Path, content: str | bytes) -> None:
-    """Ask this first of JSON that makes no sense, as it may be a later hil's."""
+def refuse_other_version(path: Path, content: str | bytes, newest: int = 1) -> None:
+    """Raise if JSON that could not be read states a version outside 1 to `newest`."""
     try:
-        _require_version(int(json.loads(content)["version"]))
+        Version(newest).check(int(json.loads(content)["version"]))
     except Mistake as mistake:
         raise InputError(f"{path}: version: {mistake}") from None
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):

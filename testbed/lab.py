@@ -19,7 +19,7 @@ from pydantic import (
     model_validator,
 )
 
-from testbed.documents import Document, FormatVersion, Mistake, in_seconds, load, short_form
+from testbed.documents import Document, Mistake, Version, in_seconds, load, short_form
 from testbed.errors import InputError, unknown
 from testbed.platforms import platform_named
 from testbed.platforms.base import Name, plain_name
@@ -145,7 +145,7 @@ class SwitchSpec(_Login):
 
 
 class Lab(Document):
-    version: FormatVersion
+    version: Annotated[int, Version(1)]
     name: str
     emulated: bool = False
     virtual_time: bool = False

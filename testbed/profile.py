@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PlainSerializer
 
-from testbed.documents import Document, FormatVersion, Mistake, short_form
+from testbed.documents import Document, Mistake, Version, short_form
 from testbed.errors import unknown
 from testbed.vocabulary import format_vlans, parse_vlans
 
@@ -60,7 +60,7 @@ class Deviation(Document):
 
 
 class Profile(Document):
-    version: FormatVersion
+    version: Annotated[int, Version(1)]
     reserved_vlans: VlanSet = frozenset()
     traits: Annotated[dict[str, Trait], AfterValidator(_keys_among("trait", TRAITS))] = {}
     limits: Limits = {}

@@ -3,11 +3,12 @@
 import re
 from functools import cache
 from pathlib import Path
+from typing import Annotated
 
 from agents import files
 from generators.knowledge_files import built_in
 from generators.schema import Relation
-from testbed.documents import Document, FormatVersion, load
+from testbed.documents import Document, Version, load
 
 
 class Subject(Document):
@@ -18,7 +19,7 @@ class Subject(Document):
 
 
 class Ontology(Document):
-    version: FormatVersion
+    version: Annotated[int, Version(1)]
     terms: tuple[str, ...]
     features: dict[str, str]
     elsewhere: str

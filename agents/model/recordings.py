@@ -3,18 +3,18 @@
 import json
 from difflib import SequenceMatcher, unified_diff
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ValidationError
 
 from agents import files
 from agents.model.calls import Call, ModelFailure, R, Reply
-from testbed.documents import FormatVersion
+from testbed.documents import Version
 from testbed.errors import InputError
 
 
 class Recording(BaseModel):
-    version: FormatVersion = 1
+    version: Annotated[int, Version(1)] = 1
     model: str
     role: str
     input: dict[str, Any]

@@ -13,12 +13,12 @@ import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import yaml
 
 from testbed.clock import RealClock, attempts
-from testbed.documents import Document, FormatVersion, load
+from testbed.documents import Document, Version, load
 from testbed.emulated.lab import Site, built, site_of
 from testbed.emulated.namespace import STEP_SECONDS, Namespace
 from testbed.errors import BenchError, InputError, unknown
@@ -30,7 +30,7 @@ _HEADING = "# Written by `hil lab up`, and good until `hil lab down`.\n"
 
 
 class Processes(Document):
-    version: FormatVersion
+    version: Annotated[int, Version(1)]
     keeper: int
     tester: int
     switches: dict[str, int]

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Annotated
 
 from filelock import FileLock, Timeout
 from platformdirs import user_state_path
 from pydantic import BaseModel, ValidationError
 
-from testbed.documents import FormatVersion
+from testbed.documents import Version
 from testbed.errors import BenchError, Unrestored
 from testbed.lab import SwitchSpec
 
@@ -21,7 +22,7 @@ Undo = dict[str, dict[str, str] | None]
 
 
 class Record(BaseModel, extra="forbid"):
-    version: FormatVersion = 1
+    version: Annotated[int, Version(1)] = 1
     holder: str = ""
     ports: list[str] = []
     links: list[str] = []

@@ -9,6 +9,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from typing import Annotated
 
 import pytest
 
@@ -22,7 +23,7 @@ from hil.knowledge import informed_lab
 from hil.reports.figures import mutation_score
 from hil.reports.files import clear_reports, read_results, write_reports
 from hil.scenario_files import load_scenario
-from testbed.documents import load
+from testbed.documents import Document, Version, load, refuse_other_version
 from testbed.emulated.kept import Processes
 from testbed.errors import InputError, Unrestored
 from testbed.profile import Profile
@@ -89,13 +90,13 @@ def as_from_a_later_release(path):
     """It also has a key that we do not know, which must not be what is complained of."""
     if path.suffix == ".db":
         with closing(sqlite3.connect(path)) as database:
-            database.execute("PRAGMA user_version = 2")
+            database.execute("PRAGMA user_version = 99")
     elif path.suffix == ".yaml":
-        path.write_text(path.read_text().replace("version: 1", "new: 1\nversion: 2"))
+        path.write_text(path.read_text().replace("version: 1", "new: 1\nversion: 99"))
     else:
         text = path.read_text()
         first, end = json.JSONDecoder().raw_decode(text)
-        path.write_text(json.dumps({"new": 1, **first, "version": 2}) + text[end:])
+        path.write_text(json.dumps({"new": 1, **first, "version": 99}) + text[end:])
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -109,9 +110,26 @@ def test_a_later_version_is_refused_and_left_whole(name):
     (path,), (opened, _) = Path().glob(name), SAMPLES[name]
     as_from_a_later_release(path)
     before = path.read_bytes()
-    with pytest.raises((InputError, Unrestored), match=r"reads version 1 of the format, not 2"):
+    with pytest.raises((InputError, Unrestored), match=r"reads version.* of the format, not 99"):
         opened(path)
     assert path.read_bytes() == before
+
+
+def test_a_format_accepts_every_version_up_to_its_own_newest():
+    class Second(Document):
+        version: Annotated[int, Version(2)]
+
+    path = Path("second.json")
+    for version in (1, 2):
+        path.write_text(json.dumps({"version": version}))
+        assert load(Second, path).version == version
+        refuse_other_version(path, path.read_text(), newest=2)
+    path.write_text('{"new": 1, "version": 3}')
+    refusal = "reads versions 1 to 2 of the format, not 3; upgrade hil"
+    with pytest.raises(InputError, match=refusal):
+        load(Second, path)
+    with pytest.raises(InputError, match=refusal):
+        refuse_other_version(path, path.read_text(), newest=2)
 
 
 def test_scenarios_with_the_other_kinds_of_step_open():
@@ -129,7 +147,7 @@ def test_a_mutation_score_is_shown_unless_it_is_of_a_later_version(capsys):
     assert mutation_score(folder, run).score.killed == 1
     as_from_a_later_release(folder / "mutation.json")
     write_reports(run, folder)
-    assert "mutation.json: version: this hil reads version 1" in capsys.readouterr().err
+    assert "mutation.json: version: this hil reads version" in capsys.readouterr().err
 
 
 def test_evidence_is_cleared_by_its_manifest_unless_that_is_of_a_later_version():

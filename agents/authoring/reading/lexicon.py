@@ -3,8 +3,9 @@
 import re
 from functools import cache
 from pathlib import Path
+from typing import Annotated
 
-from testbed.documents import Document, FormatVersion, load
+from testbed.documents import Document, Version, load
 
 
 class Cue(Document):
@@ -20,7 +21,7 @@ class Cue(Document):
 
 
 class Lexicon(Document):
-    version: FormatVersion
+    version: Annotated[int, Version(1)]
     words: dict[str, str]
     features: dict[str, str]
     beyond: str
