@@ -52,6 +52,9 @@ class YamlReader:
             raise self._error_at(roots[1].start_mark.line, "a second document: keep one to a file")
         return self._convert(roots[0], ())
 
+    def line(self, place: Place) -> int:
+        return self._lines[place]
+
     def error(self, sought: Place, message: str) -> InputError:
         # A pydantic location can have steps that the file does not.
         place: Place = ()

@@ -11,11 +11,12 @@ from generators.manuals.trees import html_blocks, xml_blocks
 from generators.office import office_file
 from testbed.files import BadContent
 
-_FRONT_MATTER = re.compile(r"\A---\n\w+:.*\n(?:.+\n)*?---\n")
+FRONT_MATTER = re.compile(r"\A---\n\w+:.*\n(?:.+\n)*?---\n")
 _TAG = re.compile(r"</?([^\s/>]*)")
 _TAGS_IN_MARKDOWN = re.compile(
     r"!--.*|a|b|blockquote|br|caption|center|code|d[dlt]|details|div|em|font|h[1-6r]|i|img|kbd|li"
     r"|[ou]l|p|pre|s|script|span|strong|style|su[bp]|summary|t[dhr]|table|tbody|tfoot|thead|tt|u"
+    r"|del|ins|strike|col|colgroup"
 )
 
 
@@ -31,15 +32,19 @@ def read_markdown(text: str) -> Iterator[Block]:
     from markdown_it import MarkdownIt
 
     markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
-    tokens = markdown.parse(_FRONT_MATTER.sub("", text))
+    tokens = markdown.parse(FRONT_MATTER.sub("", text))
     for token in [inner for outer in tokens for inner in (outer, *(outer.children or ()))]:
         if token.type in ("html_inline", "html_block"):
-            token.content = _TAG.sub(_keep_placeholder, token.content)
+            token.content = escape_placeholders(token.content)
     return read_html(markdown.renderer.render(tokens, markdown.options, {}))
 
 
+def escape_placeholders(markup: str) -> str:
+    """Escape what only looks like a tag, as in `vlan <id>`."""
+    return _TAG.sub(_keep_placeholder, markup)
+
+
 def _keep_placeholder(tag: re.Match[str]) -> str:
-    """In `vlan <id>`, what looks like a tag is text."""
     return tag[0] if _TAGS_IN_MARKDOWN.fullmatch(tag[1].lower()) else html.escape(tag[0])
 
 

@@ -1,21 +1,21 @@
 """Reads cases from CSV or Excel, as TestRail, Jira, Xray and Zephyr export them."""
 
-import csv
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from io import StringIO
-from itertools import islice
 from pathlib import Path
 
-from generators.office import office_file
-from testbed.files import MAX_BYTES, BadContent, naming, read_bytes, read_text
-
-MOST_ROWS = 200_000
-MOST_COLUMNS = 2_000
-ROWS_ABOVE_HEADER = 20
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
+from generators.sheets import (
+    DELIMITERS,
+    ROWS_ABOVE_HEADER,
+    SUFFIXES,
+    Row,
+    column_names,
+    csv_rows,
+    csv_top,
+    excel_sheets,
+)
+from testbed.files import BadContent, naming, read_bytes, read_text
 
 # Columns' names, without spaces or punctuation. The first that a sheet has is taken.
 _KEYS = "issuekey|key|testkey|caseid|testcaseid|tcid|testid|id|issueid|用例编号|编号"
@@ -25,7 +25,6 @@ _DETAIL = re.compile(
     "step|action|result|description|objective|precondition|data$|script|definition|goal|mission"
     "|references|covers|步骤|预期|前置"
 )
-Row = Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def read_cases(path: Path) -> list[Case]:
         if not (content := read_bytes(path)).strip():
             raise BadContent("it is empty")
         is_excel = path.suffix.lower().startswith(".xls")
-        sheets = _excel(content) if is_excel else {"": _csv(read_text(path))}
+        sheets = excel_sheets(content) if is_excel else {"": _csv(read_text(path))}
         headed = {name: rows for name, rows in sheets.items() if _header(rows) is not None}
         if not headed:
             raise BadContent("no column holds the cases' titles; name one Title, Summary or Name")
@@ -58,39 +57,10 @@ def read_cases(path: Path) -> list[Case]:
 
 def _csv(text: str) -> list[Row]:
     """The delimiter is the one that gives a header."""
-    csv.field_size_limit(MAX_BYTES)
-    for delimiter in ",;\t|":
-        top = islice(csv.reader(StringIO(text), delimiter=delimiter), ROWS_ABOVE_HEADER)
-        if _header(list(top)) is not None:
-            rows: list[Row] = []
-            try:
-                rows.extend(csv.reader(StringIO(text), delimiter=delimiter, strict=True))
-            except csv.Error as error:
-                raise BadContent(f"row {len(rows) + 1}: a quote is out of place: {error}") from None
-            return rows
+    for delimiter in DELIMITERS:
+        if _header(csv_top(text, delimiter)) is not None:
+            return csv_rows(text, delimiter)
     return []
-
-
-def _excel(content: bytes) -> dict[str, list[Row]]:
-    import openpyxl
-
-    file = office_file(content)
-    sheets: dict[str, list[Row]] = {}
-    try:
-        with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
-            for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # Exporters misstate them.
-                sheets[sheet.title] = [
-                    ["" if cell is None else str(cell) for cell in row[:MOST_COLUMNS]]
-                    for row in islice(sheet.values, MOST_ROWS + 1)
-                ]
-    except Exception as error:  # It lets its parsers' errors through.
-        raise BadContent(f"it is damaged, or not an Excel file: {error}") from None
-    return sheets
-
-
-def _names(row: Row) -> list[str]:
-    return [re.sub(r"[\W_]|custom field", "", cell.lower()) for cell in row]
 
 
 def _first(names: Row, choices: str) -> list[int]:
@@ -104,7 +74,7 @@ def _header(rows: Sequence[Row]) -> int | None:
             bool(re.fullmatch(_KEYS, name) or _GROUP.search(name) or _DETAIL.search(name))
             for name in names
         )
-        for n, names in enumerate(map(_names, rows[:ROWS_ABOVE_HEADER]))
+        for n, names in enumerate(map(column_names, rows[:ROWS_ABOVE_HEADER]))
         if _first(names, _TITLES)
     }
     return max(known, key=known.__getitem__, default=None)
@@ -112,10 +82,8 @@ def _header(rows: Sequence[Row]) -> int | None:
 
 def _cases(sheet: str, rows: Sequence[Row]) -> Iterator[Case]:
     """A row that has a further step repeats its case's key, or has neither key nor title."""
-    if len(rows) > MOST_ROWS:
-        raise BadContent(f"it is too large: over {MOST_ROWS:,} rows; split it")
     top = _header(rows) or 0
-    names = _names(rows[top])
+    names = column_names(rows[top])
     key_column, title_column = _first(names, _KEYS), _first(names, _TITLES)
     groups = [n for n, name in enumerate(names) if _GROUP.search(name)]
     details = [n for n, name in enumerate(names) if _DETAIL.search(name) and "section" not in name]
@@ -124,7 +92,7 @@ def _cases(sheet: str, rows: Sequence[Row]) -> Iterator[Case]:
     for number, row in enumerate(rows[top + 1 :], top + 2):
         place = f"{sheet} row {number}".strip()
         key, title, more = _cells(row, key_column), _cells(row, title_column), _cells(row, details)
-        if _names(row) == names or not (title or more):
+        if column_names(row) == names or not (title or more):
             continue
         last = key or (place if title else last)
         if case := cases.get(last):
