@@ -9,7 +9,7 @@ from generators.outlines import derive_outlines
 from generators.schema import Node
 from generators.suite import applicable, by_recipes, gaps
 from hil.events import Transition
-from hil.results import CaseResult, Results
+from hil.results import CaseResult, Results, fact_verdicts
 
 Shown = Callable[[CaseResult], Iterable[Hashable]]
 
@@ -28,17 +28,17 @@ def coverage(graph: Graph, results: Results) -> Iterator[str]:
     pairs = {p for one in outlines for p in _pairs(n.id for n in one.facts if n.kind == "value")}
     transitions = {node.id: _as_observed(node) for node in graph.of_kind("transition")}
 
-    passed = [case for case in results.cases if case.status == "passed"]
+    passed, verdicts = _passed(results), fact_verdicts(results.cases)
     witnesses = {seen: case.name for case in reversed(passed) for seen in case.transitions}
     for one in transitions.values():
         where = f"seen in {witnesses[one]}" if one in witnesses else "NOT SEEN"
         yield f"{one.machine:<10}  {one.old + ' to ' + one.new:<25}  {where}"
     shown = {id: case.name for case in reversed(passed) for id in case.covers}
     for id in boundaries:
-        where = f"passed in {shown[id]}" if id in shown else "NOT PASSED"
+        where = f"passed in {shown[id]}" if verdicts.get(id) == "passed" else "NOT PASSED"
         yield f"{'boundary':<10}  {id:<25}  {where}"
 
-    tested = {id for scenario in scenarios for id in scenario.covers} | shown.keys()
+    tested = {id for scenario in scenarios for id in scenario.covers} | verdicts.keys()
     untested = [f"no test: {id}" for id in [*facts, *transitions] if id not in tested]
     yield from [*untested, *unwritten, *gaps(graph), ""]
 
@@ -55,7 +55,7 @@ def coverage(graph: Graph, results: Results) -> Iterator[str]:
     yield _row("facts", _counts(facts, results, covers, covers))
     yield _row("pairs", _counts(pairs, results, paired, paired))
     yield _row("boundaries", _counts(boundaries, results, covers, covers))
-    yield _row("transitions", _counts(transitions, results, lambda c: [*c.covers, *seen(c)], seen))
+    yield _row("transitions", _counts(transitions, results, covers, seen))
     yield f"{len(witnesses.keys() & transitions.values())} of {len(transitions)} transitions seen"
 
 
@@ -67,12 +67,21 @@ def _pairs(ids: Iterable[str]) -> Iterator[tuple[str, str]]:
     return combinations(sorted(ids), 2)
 
 
+def _passed(results: Results) -> list[CaseResult]:
+    return [case for case in results.cases if case.status == "passed" and case.uses_switch]
+
+
 def _counts(known: Iterable[Hashable], results: Results, meant: Shown, proved: Shown) -> list[int]:
+    """Count the known, planned, run and passed. One case that does not pass spoils an item."""
+    items = set(known)
+
+    def reached(cases: Iterable[CaseResult], *ways: Shown) -> set[Hashable]:
+        return items & {item for case in cases for way in ways for item in way(case)}
+
     ran = [case for case in results.cases if case.status != "skipped"]
-    passed = [case for case in ran if case.status == "passed"]
-    items, stages = set(known), [(results.cases, meant), (ran, meant), (passed, proved)]
-    reached = [{item for case in cases for item in shown(case)} for cases, shown in stages]
-    return [len(items), *(len(items & some) for some in reached)]
+    spoilt = reached((case for case in ran if case.is_finding), meant)
+    planned, run = reached(results.cases, meant, proved), reached(ran, meant, proved)
+    return [len(items), len(planned), len(run), len(reached(_passed(results), proved) - spoilt)]
 
 
 def _row(title: str, cells: Iterable[object]) -> str:

@@ -203,6 +203,8 @@ class Verdict(OnBench, frozen=True):
     """Which run of the case it judges, when cases are repeated."""
     is_lacking: bool = False
     """Whether it is a skip for something that another bench may have."""
+    uses_switch: bool = True
+    """False for a pass of a test that has no bench, which says nothing of the switch."""
 
 
 class Problem(BaseModel, frozen=True):

@@ -67,6 +67,8 @@ class CaseResult(PlannedCase, frozen=True):
     """If the case was repeated, how many runs came to each verdict."""
     measures: dict[Text, Measure] = {}
     rows: tuple[Row, ...] = ()
+    uses_switch: bool = True
+    """False for a pass of a test that has no bench, which says nothing of the switch."""
     folder: EvidencePath | None = None
     evidence: Evidence | None = Field(None, exclude=True)
     """Of the run that the verdict comes from."""
@@ -153,6 +155,21 @@ def counted(count: int, status: Status) -> str:
     return f"{count} {status if noun is None else noun + 's' * (count > 1)}"
 
 
+def worst(cases: Iterable[CaseResult]) -> Status:
+    """Return the worst verdict of the cases that ran on the switch, or "skipped" if none did."""
+    ran = [case.status for case in cases if case.status != "skipped" and case.uses_switch]
+    return max(ran, key=GRAVITY.index, default="skipped")
+
+
+def fact_verdicts(cases: Iterable[CaseResult]) -> dict[str, Status]:
+    """Give each fact that the cases cover the worst verdict of its cases."""
+    by_fact = defaultdict(list)
+    for case in cases:
+        for fact in case.covers:
+            by_fact[fact].append(case)
+    return {fact: worst(own) for fact, own in by_fact.items()}
+
+
 def fold(events: Sequence[Event]) -> Results:
     run = next(event for event in events if isinstance(event, RunStarted))
     notes = (*run.notes, *dict.fromkeys(e.text for e in events if isinstance(e, Note)))
@@ -207,6 +224,7 @@ def _judge(run: RunStarted, case: PlannedCase, events: Sequence[Event]) -> CaseR
         message=message,
         runs=runs,
         observed=gravest.observed,
+        uses_switch=gravest.uses_switch,
         again=f"{setting.command} -k {shlex.quote(function)}" if bad else None,
         steps=[event.text for event in events if isinstance(event, Step)],
         transitions=[one for event in observed for one in event.transitions],
@@ -240,6 +258,8 @@ def _why_not_green(cases: Sequence[CaseResult], finished: bool) -> str | None:
         return "the run stopped early"
     if all(case.status == "skipped" for case in cases):
         return f"no case ran: {'every one was skipped' if cases else 'none was found or selected'}"
+    if worst(cases) == "skipped":
+        return "no case checked the switch: only tests that take no `bench` have passed"
     return None
 
 
