@@ -175,6 +175,8 @@ class Scene(BaseModel, frozen=True):
     """The probe that went wrong, and then its copies."""
     spans: tuple[Span, ...] = ()
     """Of spanning tree, while it was watched."""
+    conditions: tuple[Text, ...] = ()
+    """The kinds of settings and frames, by which failures are grouped."""
 
 
 class Evidence(BaseModel, frozen=True):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from hil.bench.case import Case
 from hil.bench.wire import Sighting
 from hil.events import RawFrame, Scene, Span
+from hil.plugin.conditions import conditions
 from testbed.acl import Acl, Permit
 from testbed.stp import HELLO, Standing
 from testbed.vocabulary import Port
@@ -24,6 +25,7 @@ def scene(case: Case, frames: Sequence[Sighting], began: float) -> Scene:
         rows=failure.rows if failure else (),
         frames=[RawFrame(port=port, data=data.hex()) for port, data, _ in distinct],
         spans=_spans(case.polls, began),
+        conditions=conditions(case, probe),
     )
 
 
