@@ -1,7 +1,10 @@
 """What approved facts say of a switch's limits and traits."""
 
+from collections.abc import Iterator
+
 from generators.graph import Graph, graph_for, read_nodes
-from generators.schema import Node
+from generators.schema import PLACEHOLDER, Node
+from hil.events import Requirement
 from testbed.lab import Lab
 from testbed.profile import LIMITS, TRAITS, Profile, Trait
 from testbed.vocabulary import VLAN_IDS
@@ -10,6 +13,15 @@ from testbed.vocabulary import VLAN_IDS
 def profiles_from_graph(lab: Lab) -> dict[str, Profile]:
     nodes = read_nodes(lab.graph)
     return {name: _profile(graph_for(nodes, spec.device)) for name, spec in lab.in_use.items()}
+
+
+def rules_from_graph(lab: Lab) -> Iterator[Requirement]:
+    """Yield the facts that cases are derived from. A claim with placeholders is left out."""
+    graph = graph_for(read_nodes(lab.graph), lab.under_test[1].device)
+    for node in [*graph.of_kind("rule"), *graph.of_kind("machine"), *graph.of_kind("parameter")]:
+        claim = node.fact.claim if node.kind == "rule" else ""
+        text = "" if PLACEHOLDER.search(claim) else claim
+        yield Requirement(id=node.id, text=text, source=node.fact.source or node.origin)
 
 
 def _profile(graph: Graph) -> Profile:

@@ -60,6 +60,9 @@ def run(
     out: Annotated[Path, typer.Option(help="Where the reports go.")] = Path("hil-out"),
     keyword: Annotated[str, typer.Option("-k", help="Only cases whose names match.")] = "",
     marker: Annotated[str, typer.Option("-m", help="Only cases whose markers match.")] = "",
+    case: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only the case of exactly this name.")
+    ] = None,
     exit_first: Annotated[bool, typer.Option("-x", help="Stop at the first failure.")] = False,
     workers: Annotated[
         str,
@@ -87,10 +90,21 @@ def run(
     import hil.run
 
     gc.freeze()  # pytest ends with several full collections, which can pass over the modules.
-    options = ["-k", keyword, f"--numprocesses={workers}", *["-x"] * exit_first]
+    options = [f"--numprocesses={workers}", *["-x"] * exit_first]
     labs = lab or ["mock"]
     status = hil.run.run(
-        paths or [], labs, out, options, depth, graph, dry_run, fault or [], repeat, marker
+        paths or [],
+        labs,
+        out,
+        options,
+        depth,
+        graph,
+        dry_run,
+        fault or [],
+        repeat,
+        marker,
+        keyword,
+        case or [],
     )
     raise typer.Exit(status)
 

@@ -48,7 +48,50 @@ class Setting(BaseModel, frozen=True):
     links: tuple[Cable, ...] = ()
 
 
-class RunStarted(Setting, frozen=True):
+class Requirement(BaseModel, frozen=True):
+    """What a `requirement` marker says of one id."""
+
+    id: Text
+    text: Text = ""
+    source: Text = ""
+    """Where it is written, such as a file and line."""
+    link: Text = ""
+    """How the case was tied to it, such as "judged"."""
+
+
+class PlannedCase(BaseModel, frozen=True):
+    id: Text
+    claim: Text = ""
+    author: Text | None = None
+    markers: tuple[Text, ...] = ()
+    """Those without arguments, such as `vlan`."""
+    covers: tuple[Text, ...] = ()
+    requirements: tuple[Requirement, ...] = ()
+
+
+class Baseline(BaseModel, frozen=True):
+    """An earlier run, which tells the last good firmware."""
+
+    device: Text
+    time: Text
+    passed: tuple[Text, ...]
+    """The ids of the cases."""
+
+
+class Request(BaseModel, frozen=True):
+    """What the user asked of a run, beside its labs."""
+
+    out: Text = "hil-out"
+    selection: Text = ""
+    """The options that choose cases, such as `-m stp`. The run's command ends with them."""
+    left_out: tuple[PlannedCase, ...] = ()
+    """The cases that the selection does not choose."""
+    listed: tuple[Requirement, ...] = ()
+    """The requirements that should each have a test."""
+    baseline: Baseline | None = None
+
+
+class RunStarted(Setting, Request, frozen=True):
     """With several benches, it has all their names and platforms, and the rest of the first."""
 
     event: Literal["run started"] = "run started"
@@ -57,6 +100,8 @@ class RunStarted(Setting, frozen=True):
     notes: tuple[Text, ...]
     benches: tuple[Setting, ...] = ()
     """If there are several."""
+    rules: tuple[Requirement, ...] = ()
+    """Those of the graph that the cases cover."""
 
     def on(self, bench: str | None) -> Setting:
         return next((one for one in self.benches if one.lab == bench), self)
@@ -74,28 +119,12 @@ class Connected(OnBench, frozen=True):
     """The frames' markers and the hosts' addresses derive from it."""
 
 
-class Requirement(BaseModel, frozen=True):
-    """What a `requirement` marker says of one id."""
-
-    id: Text
-    text: Text = ""
-    source: Text = ""
-    """Where it is written, such as a file and line."""
-    link: Text = ""
-    """How the case was tied to it, such as "judged"."""
-
-
-class PlannedCase(BaseModel, frozen=True):
-    id: Text
-    claim: Text = ""
-    author: Text | None = None
-    covers: tuple[Text, ...] = ()
-    requirements: tuple[Requirement, ...] = ()
-
-
 class Planned(BaseModel, frozen=True):
     event: Literal["planned"] = "planned"
     cases: tuple[PlannedCase, ...]
+    left_out: tuple[PlannedCase, ...] = ()
+    rules: tuple[Requirement, ...] = ()
+    """`left_out` and `rules` add to those of `RunStarted`."""
 
 
 class CaseStarted(OnBench, frozen=True):
@@ -165,6 +194,18 @@ class Span(NamedTuple):
     end: float
 
 
+class Window(NamedTuple):
+    """When a port had to reach a role and a state, or for how long it had to keep them."""
+
+    port: Port
+    role: Role
+    state: State
+    start: float
+    end: float
+    must_stay: bool
+    is_met: bool
+
+
 class Scene(BaseModel, frozen=True):
     """The ports as they were when the wrong probe was sent, or else at the end of the case."""
 
@@ -175,6 +216,11 @@ class Scene(BaseModel, frozen=True):
     """The probe that went wrong, and then its copies."""
     spans: tuple[Span, ...] = ()
     """Of spanning tree, while it was watched."""
+    windows: tuple[Window, ...] = ()
+    deciding_rule: tuple[int | None, Text] | None = None
+    """The ACL rule that should have matched the probe. The implicit deny has no number."""
+    entry_fault: Text = ""
+    """What the port that the probe entered did wrong, if that is known."""
     conditions: tuple[Text, ...] = ()
     """The kinds of settings and frames, by which failures are grouped."""
 

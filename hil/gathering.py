@@ -10,6 +10,7 @@ from pathlib import Path
 from hil.options import Depth
 from hil.plugin.selection import selecting
 from hil.pool.members import Member
+from hil.reports.files import EVENTS
 from hil.reports.folders import MANIFEST
 from hil.scenario import Scenario
 from hil.scenario_files import load_scenario, looks_like_a_scenario, save_scenario
@@ -101,7 +102,7 @@ def _files(path: Path, suite: Path) -> Iterator[Path]:
     for entry in sorted(path.glob("[!.]*")):
         if entry.is_dir():
             foreign = entry.is_symlink() or any(
-                (entry / n).exists() for n in ("pyvenv.cfg", MANIFEST)
+                (entry / n).exists() for n in ("pyvenv.cfg", MANIFEST, EVENTS)
             )
             if not foreign and entry.resolve() != suite.resolve():
                 yield from _files(entry, suite)

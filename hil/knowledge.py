@@ -2,6 +2,7 @@
 
 from importlib.metadata import entry_points
 
+from hil.events import Requirement
 from testbed.lab import Lab, load_lab
 
 
@@ -15,3 +16,8 @@ def informed(lab: Lab, graph: str | None) -> Lab:
     if lab.graph or any(spec.device for spec in lab.switches.values()):
         lab = lab.informed(entry_points(group="hil.knowledge")["profiles"].load()(lab))
     return lab
+
+
+def rules_of(lab: Lab) -> list[Requirement]:
+    """Return the rules of the lab's graph, each with its source."""
+    return list(entry_points(group="hil.knowledge")["rules"].load()(lab))

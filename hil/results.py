@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from pathlib import PurePath
 from typing import get_args
 
 from pydantic import Field
@@ -27,6 +28,7 @@ from hil.events import (
     Row,
     RunFinished,
     RunStarted,
+    Setting,
     Status,
     Step,
     Text,
@@ -173,15 +175,19 @@ def fact_verdicts(cases: Iterable[CaseResult]) -> dict[str, Status]:
 def fold(events: Sequence[Event]) -> Results:
     run = next(event for event in events if isinstance(event, RunStarted))
     notes = (*run.notes, *dict.fromkeys(e.text for e in events if isinstance(e, Note)))
-    run = run.model_copy(update={"notes": notes})
-    planned = {case.id: case for e in events if isinstance(e, Planned) for case in e.cases}
+    plans = [event for event in events if isinstance(event, Planned)]
+    planned = {case.id: case for plan in plans for case in plan.cases}
+    left_out = {case.id: case for one in (run, *plans) for case in one.left_out}
+    rules = tuple(rule for plan in plans for rule in plan.rules)
+    run = run.model_copy(update={"notes": notes, "left_out": (*left_out.values(),), "rules": rules})
+    names = Counter(id.partition("::")[2] for id in [*planned, *left_out])
     by_case: dict[str, list[Event]] = defaultdict(list)
     for event in events:
         if isinstance(event, CaseEvent):
             by_case[event.case].append(event)
         if isinstance(event, HandedOn):
             by_case[event.case] = [e for e in by_case[event.case] if isinstance(e, Verdict)]
-    cases = [_judge(run, case, by_case[case.id]) for case in planned.values()]
+    cases = [_judge(run, case, by_case[case.id], names) for case in planned.values()]
     problems = list(dict.fromkeys(event for event in events if isinstance(event, Problem)))
     if not problems and (reason := _why_not_green(cases, RunFinished() in events)):
         problems = [Problem(subject="run", message=reason)]
@@ -197,7 +203,9 @@ def fold(events: Sequence[Event]) -> Results:
     return Results(run, [*cases, *_as_cases(problems)], bad_input, switches, seeds)
 
 
-def _judge(run: RunStarted, case: PlannedCase, events: Sequence[Event]) -> CaseResult:
+def _judge(
+    run: RunStarted, case: PlannedCase, events: Sequence[Event], names: Counter[str]
+) -> CaseResult:
     verdicts = [event for event in events if isinstance(event, Verdict)]
     if not verdicts:
         status: Status = "error" if events else "skipped"
@@ -214,7 +222,6 @@ def _judge(run: RunStarted, case: PlannedCase, events: Sequence[Event]) -> CaseR
         message = f"flaky, {rate}: {message}"
     if gravest.status == "failed":
         message += "".join(f"\n  manual: {one}" for one in setting.profile.citations(case.covers))
-    function = case.id.partition("[")[0].rpartition("::")[2]
     observed = [event for event in events if isinstance(event, Observed)]
     evidence = {e.run: e for e in events if isinstance(e, Evidence)}.get(gravest.run)
     return CaseResult(
@@ -225,7 +232,7 @@ def _judge(run: RunStarted, case: PlannedCase, events: Sequence[Event]) -> CaseR
         runs=runs,
         observed=gravest.observed,
         uses_switch=gravest.uses_switch,
-        again=f"{setting.command} -k {shlex.quote(function)}" if bad else None,
+        again=_again(run, setting, case.id, names) if bad else None,
         steps=[event.text for event in events if isinstance(event, Step)],
         transitions=[one for event in observed for one in event.transitions],
         measures={name: one for event in observed for name, one in event.measures.items()},
@@ -234,6 +241,14 @@ def _judge(run: RunStarted, case: PlannedCase, events: Sequence[Event]) -> CaseR
         evidence=evidence,
         seconds=round(sum(verdict.seconds for verdict in verdicts), 3),
     )
+
+
+def _again(run: RunStarted, setting: Setting, case: str, names: Counter[str]) -> str:
+    """Return the command that runs just this case, into another folder than this run's."""
+    name = case.partition("::")[2]
+    folder = "hil-out" if PurePath(run.out).name in ("", "..") else PurePath(run.out)
+    options = ["--case", name if names[name] == 1 else case, "--out", f"{folder}-again"]
+    return f"{setting.command.removesuffix(run.selection).rstrip()} {shlex.join(options)}"
 
 
 def _runs(gravest_first: Sequence[Verdict]) -> dict[Status, int] | None:

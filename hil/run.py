@@ -9,23 +9,29 @@ from pathlib import Path
 
 import pytest
 
+from hil.events import Baseline, PlannedCase, Request, Requirement
 from hil.gathering import gather, one_stock_suite
 from hil.options import Depth
 from hil.plugin.dry_run import rehearsal
 from hil.plugin.forecast import Forecast
-from hil.plugin.reporter import run_command
+from hil.plugin.reporter import run_command, selection
 from hil.plugin.start import Informed
 from hil.pool.members import load_pool, names
 from hil.pool.remote import split_host
 from hil.reports.terminal import LiveProgress, console, summary
 from hil.results import Exit, Results
+from hil.scenario import Scenario
+from hil.script import script_name
 from testbed.errors import InputError
 
 
 class _Frontend(LiveProgress):
-    def __init__(self, command: Callable[[Sequence[str]], str], folder: Path) -> None:
+    def __init__(
+        self, command: Callable[[Sequence[str]], str], folder: Path, request: Request
+    ) -> None:
         super().__init__(console())
         self.command = command
+        self.request = request
         self._folder = folder
         self.results: Results | None = None
 
@@ -46,23 +52,38 @@ def run(
     faults: Sequence[str] = (),
     repeat: int = 1,
     marker: str = "",
+    keyword: str = "",
+    cases: Sequence[str] = (),
+    listed: Sequence[Requirement] = (),
+    baseline: Baseline | None = None,
 ) -> Exit:
     if dry and (len(labs) > 1 or split_host(labs[0])[0]):
         raise InputError("--dry-run takes one lab, on this host")
     pool, stock = load_pool(labs, graph, faults), None
+    unwritten: list[PlannedCase] = []
     if not paths:
-        pool, stock = one_stock_suite(pool, depth)
+        pool, every = one_stock_suite(pool, depth)
         # pytest does the choosing. This only saves writing what it would leave out.
-        stock = [case for case in stock if case.feature == marker] or stock
+        stock = _narrowed(every, marker, cases)
+        written = {case.id for case in stock}
+        unwritten = [_planned(case) for case in every if case.id not in written]
     lab = pool[0].lab
     arguments, scenarios = gather(paths, lab, out, depth, stock)
-    arguments += ["-m", marker, *pytest_options]
+    arguments += ["-k", keyword, "-m", marker, *(f"--hil-case={case}" for case in cases)]
+    arguments += pytest_options
     if dry:
         with rehearsal(lab, sys.stdout) as plugin, redirect_stdout(io.StringIO()):
             status = pytest.main([*arguments, "-p", "no:hil", "--numprocesses=0"], plugins=[plugin])
         return Exit.BAD_INPUT if status == pytest.ExitCode.USAGE_ERROR else plugin.exit_status
     command = partial(run_command, paths, depth=depth, graph=graph, faults=faults, repeat=repeat)
-    frontend = _Frontend(command, out)
+    request = Request(
+        out=str(out),
+        selection=selection(keyword, marker, cases),
+        left_out=unwritten,
+        listed=listed,
+        baseline=baseline,
+    )
+    frontend = _Frontend(command, out, request)
     arguments += [f"--hil-repeat={repeat}", *(f"--hil-fault={name}" for name in faults)]
     forecast = Forecast(
         scenarios, lab.model_copy(update={"name": names(pool)}), frontend.console, repeat
@@ -72,3 +93,15 @@ def run(
         pytest.main([*arguments, f"--lab={labs[0]}", f"--hil-out={out}"], plugins=plugins)
     # Without results pytest never started, and has said why on stderr.
     return frontend.results.exit_status if frontend.results else Exit.BAD_INPUT
+
+
+def _narrowed(stock: list[Scenario], marker: str, cases: Sequence[str]) -> list[Scenario]:
+    named = [case for case in stock if f"test_{case.id}" in cases]
+    if cases and len(named) == len(cases):
+        return named
+    return [case for case in stock if case.feature == marker] or stock
+
+
+def _planned(case: Scenario) -> PlannedCase:
+    id = f"{script_name(case)}::test_{case.id}"
+    return PlannedCase(id=id, claim=case.claim, markers=[case.feature], covers=case.covers)

@@ -16,7 +16,7 @@ from hil.bench.probe import (
     sightings,
 )
 from hil.bench.rig import Rig
-from hil.events import Measure, Row, Transition
+from hil.events import Measure, Row, Transition, Window
 from hil.frames import Address, Delivery, Frame, broadcast
 from testbed.acl import RemoveAcl
 from testbed.config import Access, Config, Link, PortMode
@@ -52,6 +52,8 @@ class Case:
         self.probes: list[Probe] = []
         self.polls: list[tuple[float, Mapping[Port, Standing]]] = []
         """What spanning tree showed, each time that it was asked."""
+        self.windows: list[Window] = []
+        """What was expected of spanning tree, on the bench's clock."""
         self.measures: dict[str, Measure] = {}
         self._deviation = deviation
         self._failures: list[Failure] = []

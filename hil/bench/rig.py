@@ -1,6 +1,6 @@
 """The lab for the length of a run: configured, read back, and proved between cases."""
 
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from hil.bench.links import Links
@@ -41,6 +41,8 @@ class Rig:
         """As stated, or as a case has found."""
         self.config = Config(peers=self.links.peers)
         """What the switches in use were last seen to have, parked ports included."""
+        self.tap: Callable[[list[str], bool], None] = lambda commands, is_baseline: None
+        """Hears the commands of each change."""
         self._proofs = 0
         self._unproved = {*lab.tester_ports(self.switch.name), *self.links.peers}
 
@@ -79,10 +81,11 @@ class Rig:
             peers=self.links.peers,
         )
 
-    def configure(self, config: Config) -> list[str]:
+    def configure(self, config: Config, *, is_baseline: bool = False) -> list[str]:
         """Return the commands that were sent, once the read-back matches and the ports forward."""
         self._unproved.update(filter(config.is_up, config.ports))
         commands = self.links.apply(self.config, config)
+        self.tap(commands, is_baseline)
         self._read_back(config)
         for name in config.switches:
             self.switches[name].settle()
@@ -121,7 +124,7 @@ class Rig:
         try:
             ports = [*(p for name in switches for p in self.lab.tester_ports(name)), *linked]
             parked = Config().changed(*(Access(port, self.parking_vlan()) for port in ports))
-            self.configure(self.with_idle_ports_parked(parked))
+            self.configure(self.with_idle_ports_parked(parked), is_baseline=True)
         except (Failure, Lacking) as problem:
             raise BenchError(f"cannot set the baseline configuration: {problem}") from None
 

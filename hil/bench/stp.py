@@ -1,10 +1,10 @@
 """`bench.stp`: playing neighbour bridges, and watching the tree form."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from hil.bench.case import Case
 from hil.bench.neighbours import POLL, TOLERANCE, Neighbours
-from hil.events import Measure, Row, Transition
+from hil.events import Measure, Row, Transition, Window
 from testbed.stp import HELLO, Standing, State
 from testbed.vocabulary import Port
 
@@ -37,12 +37,15 @@ class Stp(Neighbours):
             has_roles = all(shown[port][0] == role for port, (role, _) in standings.items())
             limit = within if has_roles or roles_within is None else roles_within
             if asked > ended + limit + TOLERANCE:  # So a slow reply is never a slow switch.
+                self._expect(standings, began + after, ended + limit, _differing(standings, shown))
                 self._fail(f"after {limit} s and more", standings, shown)
                 return
         took = self._wire.now() - began
         case.log(f"{self._describe(standings)} after {took:.1f} s")
         case.measure(f"until {self._portable(standings)}", Measure(took, "s"))
-        if took < after - TOLERANCE:
+        too_soon = took < after - TOLERANCE
+        self._expect(standings, began + after, ended + within, standings if too_soon else ())
+        if too_soon:
             message = f"{self._describe(standings)} after {took:.1f} s; expected {after} s or more"
             case.fail(message, observed=f"{self._portable(standings)} too soon")
         self._note(standings)
@@ -50,15 +53,32 @@ class Stp(Neighbours):
     def stays(self, standings: Mapping[Port, Standing]) -> None:
         """The ports keep these roles and states for longer than a hello time."""
         __tracebackhide__ = True
-        until = self._wire.now() + HELLO + TOLERANCE
+        began = self._wire.now()
+        until = began + HELLO + TOLERANCE
         for shown, asked in self._watch():
             if not standings.items() <= shown.items():
+                self._expect(standings, began, until, _differing(standings, shown), must_stay=True)
                 self._fail("when nothing should change", standings, shown)
                 return
             if asked > until:
                 break
         self._case.log(f"{self._describe(standings)}, unchanged")
+        self._expect(standings, began, until, (), must_stay=True)
         self._note(standings)
+
+    def _expect(
+        self,
+        standings: Mapping[Port, Standing],
+        start: float,
+        end: float,
+        missed: Collection[Port],
+        must_stay: bool = False,
+    ) -> None:
+        """Keep what was expected and when, for the report's timeline."""
+        self._case.windows += [
+            Window(port, *standing, start, end, must_stay, port not in missed)
+            for port, standing in standings.items()
+        ]
 
     def _watch(self) -> Iterator[tuple[Mapping[Port, Standing], float]]:
         """Yield what the switches show, and when they were asked."""
@@ -133,3 +153,7 @@ class Stp(Neighbours):
         return ", ".join(
             f"{self._case.portable(p)} {' '.join(how)}" for p, how in standings.items()
         )
+
+
+def _differing(wanted: Mapping[Port, Standing], shown: Mapping[Port, Standing]) -> list[Port]:
+    return [port for port in wanted if shown[port] != wanted[port]]

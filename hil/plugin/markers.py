@@ -19,6 +19,7 @@ def describe(item: pytest.Item) -> PlannedCase:
         id=item.nodeid,
         claim=" ".join((doc or "").partition("\n\n")[0].split()),
         author=_text(given.get("author")),
+        markers=sorted({one.name for one in item.iter_markers() if _is_label(one)}),
         covers=_ids(given.get("covers")),
         requirements=_requirements(item),
     )
@@ -36,6 +37,10 @@ def marker_warnings(item: pytest.Item) -> Iterator[str]:
                 yield f"{place} a value with no key; write author= or covers="
             if name == "requirement" and not _ids(marker.args):
                 yield f'{place} no id; write requirement("HR-1")'
+
+
+def _is_label(marker: pytest.Mark) -> bool:
+    return not (marker.args or marker.kwargs or marker.name in (*KEYS, "needs", "skip", "xfail"))
 
 
 def _requirements(item: pytest.Item) -> list[Requirement]:

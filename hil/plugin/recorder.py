@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,13 +14,25 @@ from hil.bench.rig import Rig
 from hil.bench.wire import Sighting
 from hil.events import Connected, Event, Evidence, Identity, Note, Scene
 from hil.plugin.capture import capture
+from hil.plugin.reproduction import Action, reproduction
 from hil.plugin.scene import scene
-from hil.plugin.transcript import Transcript
+from hil.plugin.transcript import Transcript, readable
 from hil.redaction import Secrets
-from hil.reports.folders import CAPTURE, SCENARIO, SCRIPT, TRANSCRIPT, new_folder, write_into
+from hil.reports.folders import (
+    CAPTURE,
+    LOG,
+    REPRODUCTION,
+    SCENARIO,
+    SCRIPT,
+    TRANSCRIPT,
+    VERSION,
+    new_folder,
+    write_into,
+)
 from testbed.errors import BenchError
 from testbed.interfaces import Transport
 from testbed.lab import Lab
+from testbed.platforms.base import Platform
 
 MOST_FRAMES = 20_000
 """Beyond these, a capture takes only the case's own probes."""
@@ -35,6 +47,7 @@ class _Recording:
     wall_time: float = field(default_factory=time.time)
     frames: list[Sighting] = field(default_factory=list)
     step_times: dict[int, float] = field(default_factory=dict)
+    actions: list[Action] = field(default_factory=list)
     folder: str | None = None
 
 
@@ -67,6 +80,10 @@ class Recorder:
         self._current: _Recording
         self._transcript = Transcript()
         self._steps: Counter[str] = Counter()
+        self._baseline: list[str] = []
+        self._platforms: dict[str, Platform] = {}
+        self._versions = ""
+        """What the switches replied when they were asked what they are."""
 
     def begin(self, item: pytest.Item, name: str, run: int) -> None:
         self._current = self._recordings[name] = _Recording(item, run, self._now())
@@ -81,7 +98,9 @@ class Recorder:
     def attach(self, rig: Rig) -> None:
         self._now, rig.wire.tap = rig.wire.now, self._file
         self._current.began, self._current.wall_time = self._now(), time.time()
-        switches = {}
+        rig.tap = self._hear_commands
+        self._platforms = {name: switch.platform for name, switch in rig.switches.items()}
+        switches, earlier = {}, len(self._transcript.lines)
         for name, switch in rig.switches.items():
             try:
                 line = self._secrets.out_of(switch.platform.identify())
@@ -90,6 +109,7 @@ class Recorder:
             else:
                 model, _, firmware = line.partition(", ")
                 switches[name] = Identity(model=model, firmware=firmware or "unknown firmware")
+        self._versions = "\n".join(self._transcript.lines[earlier:])
         self._log(Connected(switches=switches, seed=rig.wire.seed))
 
     def step(self, case: str, text: str) -> None:
@@ -97,8 +117,10 @@ class Recorder:
         if case == self._current.item.nodeid:
             self._current.step_times[self._steps[case]] = round(self._elapsed(), 2)
             self._transcript.remark(self._elapsed(), f"step {self._steps[case]}: {text}")
+            if "\n" not in text:  # The others list commands, which are heard in full.
+                self._act(text, is_typed=False)
 
-    def save(self, name: str, case: Case | None) -> None:
+    def save(self, name: str, case: Case | None, is_wrong: bool) -> None:
         """Call it as a case ends, and again if a late frame fails it."""
         recording = self._recordings[name]
         if case:
@@ -106,6 +128,8 @@ class Recorder:
         epoch = recording.wall_time - recording.began
         try:
             files = {CAPTURE: capture(self._lab, recording.frames, case, epoch)}
+            if case and is_wrong:
+                files |= self._for_the_vendor(name, recording)
             if recording.folder is None:
                 files |= self._texts(name, recording)
                 recording.folder = new_folder(self._out, name.partition("::")[2])
@@ -123,6 +147,36 @@ class Recorder:
             step_times=recording.step_times if seen.spans else {},
         )
         self._log(evidence)
+
+    def _hear_commands(self, commands: list[str], is_baseline: bool) -> None:
+        if is_baseline:
+            self._baseline = self._baseline or commands
+        elif commands:
+            self._act("\n".join(commands), is_typed=True)
+
+    def _act(self, text: str, is_typed: bool) -> None:
+        action = Action(self._elapsed(), len(self._current.frames), text, is_typed)
+        self._current.actions.append(action)
+
+    def _for_the_vendor(self, name: str, recording: _Recording) -> dict[str, bytes]:
+        texts = {
+            VERSION: self._versions + "\n",
+            LOG: "".join(self._logs()),
+            REPRODUCTION: reproduction(
+                self._baseline, recording.actions, recording.frames, name, recording.began
+            ),
+        }
+        safe = {file: self._secrets.out_of(text) for file, text in texts.items() if text}
+        return {file: readable(text).encode() for file, text in safe.items()}
+
+    def _logs(self) -> Iterator[str]:
+        for name, platform in self._platforms.items():
+            try:
+                log = platform.recent_log()
+            except BenchError as error:  # No verdict depends on it.
+                log = f"(it could not be read: {error})"
+            if log:
+                yield f"## {name}\n{log.rstrip()}\n"
 
     def _elapsed(self) -> float:
         return self._now() - self._current.began

@@ -8,7 +8,19 @@ from typing import Protocol, runtime_checkable
 
 import pytest
 
-from hil.events import Event, EventLog, Problem, RunFinished, RunStarted, Setting
+from hil.events import (
+    Event,
+    EventLog,
+    Note,
+    Planned,
+    PlannedCase,
+    Problem,
+    Request,
+    RunFinished,
+    RunStarted,
+    Setting,
+)
+from hil.knowledge import rules_of
 from hil.options import Depth
 from hil.pool.members import Member, distinct, names
 from hil.reports.files import write_reports
@@ -20,6 +32,8 @@ from testbed.errors import InputError
 @runtime_checkable
 class Frontend(Protocol):
     """Whoever shows the run: `hil run`, or pytest itself."""
+
+    request: Request
 
     def command(self, labs: Sequence[str]) -> str:
         """Return the `hil run` that repeats the run on these labs."""
@@ -48,6 +62,12 @@ def run_command(
     return shlex.join(["hil", "run", *map(str, paths), *given])
 
 
+def selection(keyword: str, marker: str, cases: Sequence[str]) -> str:
+    """Return the options of `hil run` that choose these cases."""
+    options = [("-k", keyword), ("-m", marker), *(("--case", case) for case in cases)]
+    return shlex.join(word for option in options if option[1] for word in option)
+
+
 def why_not_loaded(report: pytest.CollectReport) -> str:
     lines = report.longreprtext.splitlines()
     cause = [line[1:].strip() for line in lines if line.startswith("E ")] or lines
@@ -61,6 +81,9 @@ class PytestFrontend:
     def __init__(self, config: pytest.Config, folder: Path) -> None:
         self._config = config
         self._folder = folder
+        cases = [argument.partition("::")[2] for argument in config.args]
+        chosen = selection(config.option.keyword, config.option.markexpr, cases)
+        self.request = Request(out=str(folder), selection=chosen)
 
     def command(self, labs: Sequence[str]) -> str:
         paths = dict.fromkeys(argument.partition("::")[0] for argument in self._config.args)
@@ -106,14 +129,16 @@ class Reporter:
         notes = [*(note for member in members for note in member.lab.unused), *self._notes]
         if len(platforms) > 1:
             notes.append("the benches differ in platform, and each case ran on only one of them")
+        request = self._frontend.request
+        command = self._frontend.command([member.given for member in self._pool])
         whole = {
             "lab": names(members),
             "platform": ", ".join(platforms),
-            "command": self._frontend.command([member.given for member in self._pool]),
+            "command": f"{command} {request.selection}".rstrip(),
         }
         self._log.write(
             RunStarted(
-                **dict(benches[0]) | whole,
+                **dict(benches[0]) | dict(request) | whole,
                 time=datetime.now(UTC).isoformat(timespec="seconds"),
                 notes=notes,
                 benches=benches if len(benches) > 1 else (),
@@ -167,3 +192,16 @@ class Reporter:
         for event in self._log.read_new():
             self._events.append(event)
             self._frontend.show(event)
+            if isinstance(event, Planned):
+                self._log_rules([*event.cases, *event.left_out])
+
+    def _log_rules(self, cases: Sequence[PlannedCase]) -> None:
+        """The graph is slow to load, so it is asked only if a case covers some of it."""
+        if covered := {fact for case in cases for fact in case.covers}:
+            covered.update(fact for case in self._frontend.request.left_out for fact in case.covers)
+            try:
+                rules = [rule for rule in rules_of(self._pool[0].lab) if rule.id in covered]
+            except InputError as error:
+                self._log.write(Note(text=f"the sources of the graph's rules are unknown: {error}"))
+            else:
+                self._log.write(Planned(cases=(), rules=rules))

@@ -1,7 +1,7 @@
 """Runs cases on a lab: opens it, gives each case its bench, logs verdicts, and restores it."""
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 
@@ -52,6 +52,7 @@ class Runner:
         self._rig: Rig | None = None
         self._cables_proved = False
         self._interrupted = False
+        self._deselected: list[pytest.Item] = []
         self._cases: dict[str, Case] = {}
         """By name, for as long as a late frame could change the verdict."""
         self._runs: Counter[str] = Counter()
@@ -62,8 +63,12 @@ class Runner:
         self._open.enter_context(interruptible())
         self._open.push(self._held)
 
+    def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
+        self._deselected += items
+
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        self._log(Planned(cases=[describe(item) for item in session.items]))
+        left_out = list(map(describe, self._deselected))
+        self._log(Planned(cases=list(map(describe, session.items)), left_out=left_out))
         for warning in dict.fromkeys(w for item in session.items for w in marker_warnings(item)):
             self._log(Note(text=f"warning: {warning}"))
 
@@ -173,7 +178,7 @@ class Runner:
             self._log(Observed(case=case, transitions=list(ran.transitions), measures=ran.measures))
         statuses = {verdict.status for verdict in phases}
         if self._recorder and statuses - {"passed"} != {"skipped"}:
-            self._recorder.save(name, ran)
+            self._recorder.save(name, ran, is_wrong=bool(statuses & {"failed", "deviation"}))
         seconds = sum(verdict.seconds for verdict in phases)
         for verdict in [one for one in phases if one.status != "passed"] or phases[:1]:
             self._log(verdict.model_copy(update={"seconds": seconds, "run": run}))
@@ -187,7 +192,7 @@ class Runner:
         for name in self._rig.wire.cases_heard_of() if self._rig else []:
             if name in self._cases and (failure := self._cases[name].failure()):
                 if self._recorder:
-                    self._recorder.save(name, self._cases[name])
+                    self._recorder.save(name, self._cases[name], is_wrong=True)
                 self._log(failed(*self._named[name], failure))
                 del self._cases[name]
 

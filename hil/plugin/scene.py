@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from hil.bench.case import Case
+from hil.bench.probe import Probe
 from hil.bench.wire import Sighting
 from hil.events import RawFrame, Scene, Span
+from hil.oracle import Bridge, OpenChoice, acl_verdict
 from hil.plugin.conditions import conditions
-from testbed.acl import Acl, Permit
+from testbed.acl import Acl, Permit, Rule
 from testbed.stp import HELLO, Standing
-from testbed.vocabulary import Port
+from testbed.vocabulary import CUSTOMER_TPID, Port, Tagged
 
 SHOWN_RULES = 12
 
@@ -19,27 +21,67 @@ def scene(case: Case, frames: Sequence[Sighting], began: float) -> Scene:
     config = probe.config if probe else case.config
     own = [one for one in frames if one.trace is probe.trace] if probe else []
     distinct = dict.fromkeys((one.port, one.data, one.is_sent) for one in own)
+    rule = _deciding_rule(case, probe) if probe else None
     return Scene(
         configured=[(port, config.describe(port)) for port in config.ports if port in case.ports],
         acls=[(port, list(_rules(acl))) for port, acl in config.acls.items()],
         rows=failure.rows if failure else (),
         frames=[RawFrame(port=port, data=data.hex()) for port, data, _ in distinct],
         spans=_spans(case.polls, began),
+        windows=[
+            one._replace(start=round(one.start - began, 2), end=round(one.end - began, 2))
+            for one in case.windows
+        ],
+        deciding_rule=rule,
+        entry_fault=_entry_fault(case, probe, rule) if probe else "",
         conditions=conditions(case, probe),
     )
 
 
+def _deciding_rule(case: Case, probe: Probe) -> tuple[int | None, str] | None:
+    traits = {name: trait.value for name, trait in case.rig.profile.traits.items()}
+    try:
+        is_let_in, index = acl_verdict(Bridge(probe.config, traits), probe.port, probe.frame)
+    except (OpenChoice, ValueError):  # Switches differ on this frame.
+        return None
+    if index is None:
+        return None if is_let_in else (None, "deny all else")
+    acl = probe.config.acls[probe.port]
+    return index + 1, _rule(acl, acl.rules[index])
+
+
+def _entry_fault(case: Case, probe: Probe, rule: tuple[int | None, str] | None) -> str:
+    """Say why the port that the frame entered is at fault, and not those that it left or missed."""
+    mode, tag = probe.config.mode(probe.port), probe.frame.tag
+    action = rule[1].partition(" ")[0] if rule else None
+    if not probe.trace.seen:
+        return "dropped a frame that its ACL permits" if action == "permit" else ""
+    if any(probe.allowed):
+        return ""
+    if action == "deny":
+        return "let in a frame that its ACL denies"
+    if case.polls and case.polls[-1][1].get(probe.port, ("", "forwarding"))[1] != "forwarding":
+        return "let a frame in, though spanning tree last showed it stopped"
+    vlan = tag.vlan if isinstance(tag, Tagged) and tag.tpid == CUSTOMER_TPID else None
+    if mode is None or (vlan or mode.native) not in mode.vlans:
+        return "let in a frame of a VLAN that it does not carry"
+    return ""
+
+
 def _rules(acl: Acl) -> Iterator[str]:
-    for rule in acl.rules[:SHOWN_RULES]:
-        given = [
-            f"{key.replace('_', ' ')} {_range(*value) if isinstance(value, tuple) else value}"
-            for key, value in vars(rule).items()
-            if value is not None
-        ]
-        action = "permit" if isinstance(rule, Permit) else "deny"
-        yield f"{action} {', '.join(given) or f'all {acl.family}'}"
+    yield from (_rule(acl, rule) for rule in acl.rules[:SHOWN_RULES])
     if len(acl.rules) > SHOWN_RULES:
         yield f"and {len(acl.rules) - SHOWN_RULES} more"
+
+
+def _rule(acl: Acl, rule: Rule) -> str:
+    given = [
+        f"{key.replace('_', ' ')} {_range(*value) if isinstance(value, tuple) else value}"
+        for key, value in vars(rule).items()
+        if value is not None
+    ]
+    action = "permit" if isinstance(rule, Permit) else "deny"
+    return f"{action} {', '.join(given) or f'all {acl.family}'}"
 
 
 def _range(first: int, last: int) -> str:

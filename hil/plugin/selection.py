@@ -23,6 +23,7 @@ def selecting(scripts: Sequence[Path]) -> list[str]:
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--hil-scripts", type=json.loads)
+    parser.addoption("--hil-case", action="append", default=[])
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -38,3 +39,12 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool:
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     places = {script: place for place, script in enumerate(config.option.hil_scripts)}
     items.sort(key=lambda item: places.get(str(item.path), 0))
+    if wanted := set(config.option.hil_case):
+        config.hook.pytest_deselected(items=[one for one in items if not wanted & _names(one)])
+        items[:] = [one for one in items if wanted & _names(one)]
+
+
+def _names(item: pytest.Item) -> set[str]:
+    """Return what `--case` may call it: with or without its file, and its parameters."""
+    ids = item.nodeid, item.nodeid.partition("[")[0]
+    return {*ids, *(id.partition("::")[2] for id in ids)}

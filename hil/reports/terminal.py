@@ -52,7 +52,7 @@ class LiveProgress:
         if isinstance(event, RunStarted):
             self.console.print(Text(f"lab {event.lab} ({event.platform})"))
             self._bar.start()
-        elif isinstance(event, Planned):
+        elif isinstance(event, Planned) and event.cases:
             self._bar.update(self._task, total=len(event.cases))
         elif isinstance(event, Verdict):
             status = f"{event.status:<10}", COLOURS[event.status]

@@ -26,6 +26,7 @@ EOS = Dialect(
     refusal="%",
     notice=r"%\s*(?:Warning|Access VLAN does not exist)",
     show_running_interface="show running-config interfaces",
+    show_log="show logging 100",
     show_vlans="show vlan",
     show_internal_vlans="show vlan internal usage",
     hidden={MODE: "access"},

@@ -212,6 +212,10 @@ class Platform(Driver):
     def identify(self) -> str:
         """Read the model and the firmware, as one line with a comma and a space between them."""
 
+    def recent_log(self) -> str:
+        """Read the end of the switch's own log, if it keeps one."""
+        return ""
+
     @abstractmethod
     def troubles(self) -> Mapping[Port, str]:
         """Say which ports are shut, routed, error-disabled or without link, and how to mend it."""

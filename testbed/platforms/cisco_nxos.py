@@ -16,6 +16,7 @@ NXOS = Dialect(
     templates="cisco_nxos",
     refusal="%|(?i:error)[: ]|Invalid |Syntax error",
     notice=r"%\s*Warning|ERROR: Spanning tree instance",
+    show_log="show logging last 100",
     show_interfaces="show interface",
     hidden={MODE: "access"},
     hides_shutdown=True,

@@ -54,6 +54,7 @@ class Dialect:
     """A pattern for the start of a line that only looks like one."""
     show_interfaces: str = "show interfaces"
     show_running_interface: str = "show running-config interface"
+    show_log: str = "show logging"
     show_vlans: str = "show vlan brief"
     show_internal_vlans: str | None = None
     negotiates_trunks: bool = False

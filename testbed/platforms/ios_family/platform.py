@@ -31,6 +31,8 @@ KEYS = (ENCAPSULATION, ACCESS_VLAN, NATIVE_VLAN, ALLOWED_VLANS, MODE, NONEGOTIAT
 VLANS_PER_LINE = 16
 PROMPT = r"(?m:^){base}\S*[>#] ?"
 
+LOG_LINES = 200
+
 
 class IosFamily(Platform):
     dialect: Dialect
@@ -72,6 +74,10 @@ class IosFamily(Platform):
     def identify(self) -> str:
         row = self._cli.show("show_version", "show version")[0]
         return f"{row['model']}, {self.dialect.name} {row['version']}"
+
+    def recent_log(self) -> str:
+        """Log lines may look like refusals, so the reply is taken as it is."""
+        return "\n".join(self.transport.send(self.dialect.show_log).splitlines()[-LOG_LINES:])
 
     def troubles(self) -> dict[Port, str]:
         return health.troubles(self._cli)
