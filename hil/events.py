@@ -68,6 +68,11 @@ class PlannedCase(BaseModel, frozen=True):
     covers: tuple[Text, ...] = ()
     requirements: tuple[Requirement, ...] = ()
 
+    @property
+    def features(self) -> tuple[str, ...]:
+        """Its markers or, without any, the feature of the first fact that it covers."""
+        return self.markers or tuple(fact.partition(".")[0] for fact in self.covers[:1])
+
 
 class Baseline(BaseModel, frozen=True):
     """An earlier run, which tells the last good firmware."""
@@ -209,6 +214,8 @@ class Window(NamedTuple):
 class Scene(BaseModel, frozen=True):
     """The ports as they were when the wrong probe was sent, or else at the end of the case."""
 
+    ports: tuple[Port, ...] = ()
+    """In the order in which the case reserved them."""
     configured: tuple[tuple[Port, Text], ...] = ()
     acls: tuple[tuple[Port, tuple[Text, ...]], ...] = ()
     rows: tuple[Row, ...] = ()

@@ -71,6 +71,7 @@ class CaseResult(PlannedCase, frozen=True):
     rows: tuple[Row, ...] = ()
     uses_switch: bool = True
     """False for a pass of a test that has no bench, which says nothing of the switch."""
+    conditions: tuple[Text, ...] = ()
     folder: EvidencePath | None = None
     evidence: Evidence | None = Field(None, exclude=True)
     """Of the run that the verdict comes from."""
@@ -177,7 +178,8 @@ def fold(events: Sequence[Event]) -> Results:
     notes = (*run.notes, *dict.fromkeys(e.text for e in events if isinstance(e, Note)))
     plans = [event for event in events if isinstance(event, Planned)]
     planned = {case.id: case for plan in plans for case in plan.cases}
-    left_out = {case.id: case for one in (run, *plans) for case in one.left_out}
+    unchosen = [*run.left_out, *(case for plan in plans for case in plan.left_out)]
+    left_out = {case.id: case for case in unchosen}
     rules = tuple(rule for plan in plans for rule in plan.rules)
     run = run.model_copy(update={"notes": notes, "left_out": (*left_out.values(),), "rules": rules})
     names = Counter(id.partition("::")[2] for id in [*planned, *left_out])
@@ -237,6 +239,7 @@ def _judge(
         transitions=[one for event in observed for one in event.transitions],
         measures={name: one for event in observed for name, one in event.measures.items()},
         rows=evidence.scene.rows if evidence and gravest.observed else (),
+        conditions=evidence.scene.conditions if evidence else (),
         folder=evidence and evidence.folder,
         evidence=evidence,
         seconds=round(sum(verdict.seconds for verdict in verdicts), 3),

@@ -23,6 +23,7 @@ def scene(case: Case, frames: Sequence[Sighting], began: float) -> Scene:
     distinct = dict.fromkeys((one.port, one.data, one.is_sent) for one in own)
     rule = _deciding_rule(case, probe) if probe else None
     return Scene(
+        ports=case.ports,
         configured=[(port, config.describe(port)) for port in config.ports if port in case.ports],
         acls=[(port, list(_rules(acl))) for port, acl in config.acls.items()],
         rows=failure.rows if failure else (),

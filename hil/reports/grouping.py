@@ -1,0 +1,112 @@
+"""Groups failures by symptom, and by the conditions that they share and passed cases lack.
+
+It looks for the shortest description of which cases failed, and how. A group costs the bits that
+name its conditions, pick its cases from all that have those conditions, and give each its symptom.
+Two groups are joined for as long as that saves bits. Nothing here knows a feature.
+"""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+GROUP_BITS = 4.0
+SYMPTOM_BITS = 6.0
+"""The price of one more group, and of one more symptom in a group."""
+MOST_CONDITIONS = 3
+MOST_SEEDS = 200
+"""Every pair of groups is tried. Beyond so many, the first groups go by symptom alone."""
+
+
+class Failed(NamedTuple):
+    symptom: str
+    conditions: frozenset[str]
+    family: str
+    """Cases of one family that show one symptom are never parted."""
+
+
+class Group(NamedTuple):
+    members: tuple[int, ...]
+    """Places in the list of failures."""
+    shared: frozenset[str]
+    telling: tuple[str, ...]
+    """Those of the shared conditions that best tell its cases from the others."""
+    passed: int
+    """How many cases have the telling conditions, and passed."""
+    bits: float
+
+
+def group(failed: Sequence[Failed], passed: Sequence[frozenset[str]]) -> list[Group]:
+    describer = _Describer(failed, passed)
+    groups = dict(enumerate(map(describer.describe, _seeds(failed))))
+    offers: list[tuple[float, int, int]] = []
+
+    def offer(one: int, other: int) -> None:
+        joined = describer.joined(groups[one], groups[other])
+        if (change := joined.bits - groups[one].bits - groups[other].bits) < 0:
+            heapq.heappush(offers, (change, one, other))
+
+    for pair in combinations(groups, 2):
+        offer(*pair)
+    while offers:
+        _, one, other = heapq.heappop(offers)
+        if one in groups and other in groups:
+            new = max(groups) + 1
+            groups[new] = describer.joined(groups.pop(one), groups.pop(other))
+            for old in groups.keys() - {new}:
+                offer(old, new)
+    return list(groups.values())
+
+
+def _seeds(failed: Sequence[Failed]) -> Iterable[list[int]]:
+    is_coarse = len({(one.symptom, one.family) for one in failed}) > MOST_SEEDS
+    seeds = defaultdict(list)
+    for index, one in enumerate(failed):
+        seeds[one.symptom, "" if is_coarse else one.family].append(index)
+    return seeds.values()
+
+
+class _Describer:
+    def __init__(self, failed: Sequence[Failed], passed: Sequence[frozenset[str]]) -> None:
+        self._failed = failed
+        self._holders: dict[str, int] = defaultdict(int)
+        """For each condition, a bit for each case that has it: the failed first."""
+        for index, conditions in enumerate([*(one.conditions for one in failed), *passed]):
+            for condition in conditions:
+                self._holders[condition] |= 1 << index
+        self._all = (1 << len(failed) + len(passed)) - 1
+        self._condition_bits = math.log2(len(self._holders) + 1)
+
+    def describe(self, members: Sequence[int]) -> Group:
+        shared = frozenset.intersection(*(self._failed[index].conditions for index in members))
+        return self._group(tuple(members), shared)
+
+    def joined(self, one: Group, other: Group) -> Group:
+        return self._group(one.members + other.members, one.shared & other.shared)
+
+    def _group(self, members: tuple[int, ...], shared: frozenset[str]) -> Group:
+        size, holders = len(members), self._all
+        telling: list[str] = []
+        bits = self._picking_bits(size, holders)
+        while shared and len(telling) < MOST_CONDITIONS:
+            fewer, best = min(
+                (self._picking_bits(size, holders & self._holders[one]), one) for one in shared
+            )
+            if bits - fewer <= (self._condition_bits if telling else 0):
+                break
+            bits, holders = fewer, holders & self._holders[best]
+            telling.append(best)
+        symptoms = Counter(self._failed[index].symptom for index in members).values()
+        bits += sum(SYMPTOM_BITS + count * math.log2(size / count) for count in symptoms)
+        bits += GROUP_BITS + self._condition_bits * max(1, len(telling))
+        passed = (holders >> len(self._failed)).bit_count()
+        return Group(members, shared, tuple(telling), passed, bits)
+
+    def _picking_bits(self, size: int, holders: int) -> float:
+        """A case that failed in another group may hide this problem too, so it counts half."""
+        passed = (holders >> len(self._failed)).bit_count()
+        others = (holders.bit_count() - size + passed) / 2
+        nats = math.lgamma(size + others + 1) - math.lgamma(size + 1) - math.lgamma(others + 1)
+        return nats / math.log(2)
