@@ -211,7 +211,7 @@ class Window(NamedTuple):
     is_met: bool
 
 
-class Scene(BaseModel, frozen=True):
+class CaseView(BaseModel, frozen=True):
     """The ports as they were when the wrong probe was sent, or else at the end of the case."""
 
     ports: tuple[Port, ...] = ()
@@ -240,7 +240,7 @@ class Evidence(BaseModel, frozen=True):
     run: int = 1
     folder: EvidencePath
     files: tuple[Annotated[str, Field(pattern=r"^[a-z]+\.[a-z]+$")], ...]
-    scene: Scene = Scene()
+    scene: CaseView = CaseView()
     step_times: dict[int, float] = {}
     """By the step's number, where the scene has spans."""
 

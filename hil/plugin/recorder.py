@@ -12,10 +12,10 @@ import pytest
 from hil.bench.case import Case
 from hil.bench.rig import Rig
 from hil.bench.wire import Sighting
-from hil.events import Connected, Event, Evidence, Identity, Note, Scene
+from hil.events import CaseView, Connected, Event, Evidence, Identity, Note
 from hil.plugin.capture import capture
+from hil.plugin.case_view import case_view
 from hil.plugin.reproduction import Action, reproduction
-from hil.plugin.scene import scene
 from hil.plugin.transcript import Transcript, readable
 from hil.redaction import Secrets
 from hil.reports.folders import (
@@ -137,7 +137,7 @@ class Recorder:
         except OSError as error:
             self._log(Note(text=f"evidence was not saved in {self._out}: {error.strerror}"))
             return
-        seen = scene(case, recording.frames, recording.began) if case else Scene()
+        seen = case_view(case, recording.frames, recording.began) if case else CaseView()
         evidence = Evidence(
             case=recording.item.nodeid,
             run=recording.run,

@@ -5,7 +5,7 @@ import re
 from itertools import zip_longest
 from typing import NamedTuple
 
-from hil.events import Evidence, Scene, Setting, Span
+from hil.events import CaseView, Evidence, Setting, Span
 from hil.results import CaseResult
 from testbed.vocabulary import Port
 
@@ -49,7 +49,7 @@ class Timeline(NamedTuple):
     """The numbers of the steps that ended at a place."""
 
 
-def topology(run: Setting, case: CaseResult, scene: Scene) -> Topology | None:
+def topology(run: Setting, case: CaseResult, scene: CaseView) -> Topology | None:
     """Lay out the ports that the case set or got wrong, one to a row."""
     every = [*run.ports, *(end for link in run.links for end in link)]
     configured = dict(scene.configured) | {row.port: row.configured for row in case.rows}

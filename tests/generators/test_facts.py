@@ -78,7 +78,7 @@ def test_the_command_in_a_failure_keeps_the_depth_and_the_graph(tmp_path, facts)
     mock_lab(tmp_path, options={"faults": ["vlan_leak"]})
     arguments = "--lab lab.yaml --depth smoke --graph mine.yaml"
     hil("run", *arguments.split(), "-x", cwd=tmp_path)
-    assert next(iter(cases(tmp_path).values()))["again"].startswith(f"hil run {arguments} -k")
+    assert next(iter(cases(tmp_path).values()))["again"].startswith(f"hil run {arguments} --case")
 
 
 @pytest.mark.parametrize(

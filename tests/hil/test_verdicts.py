@@ -53,7 +53,7 @@ def test_a_leak_gives_exit_1_and_the_table(tmp_path):
         "  Gi1/0/2  trunk 100,101  tagged 100  tagged 100\n"
         "  Gi1/0/3  access 101     nothing     untagged    <- leak\n"
         "  sent at test_it.py:11\n"
-        f"  again: hil run test_it.py --lab lab.yaml -k {NAME}\n"
+        f"  again: hil run test_it.py --lab lab.yaml --case {NAME} --out hil-out-again\n"
     ) in done.stdout
 
 

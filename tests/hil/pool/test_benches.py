@@ -58,7 +58,10 @@ def test_cases_go_where_they_can_run_and_one_report_says_where(tmp_path):
         "test_fits_nowhere": ("skipped", "small"),
         **{f"test_unstated_need[{n}]": ("passed", "leaky") for n in range(4)},
     }
-    assert found["test_leak"]["again"] == "hil run test_it.py --lab leaky.yaml -k test_leak"
+    assert (
+        found["test_leak"]["again"]
+        == "hil run test_it.py --lab leaky.yaml --case test_leak --out hil-out-again"
+    )
     assert "FAILED test_leak on leaky: " in done.stdout
     assert [one["lab"] for one in results(tmp_path)["benches"]] == ["small", "leaky"]
     out = tmp_path / "hil-out"

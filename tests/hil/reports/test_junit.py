@@ -48,7 +48,9 @@ def test_a_failure_says_what_went_wrong_how_to_repeat_it_and_where_the_evidence_
         "leak on sw1 Gi1/0/3, sw1 Gi1/0/4: broadcast into sw1 Gi1/0/1 (access, VLAN 10)"
     )
     assert re.search(r"Gi1/0/3 +access 20 +nothing +untagged +<- leak", failure.text)
-    assert failure.text.endswith("again: hil run test_it.py --lab lab.yaml -k test_isolation")
+    assert failure.text.endswith(
+        "again: hil run test_it.py --lab lab.yaml --case test_isolation --out faulty-again"
+    )
     attached = re.findall(r"(?m)^\[\[ATTACHMENT\|(.*)\]\]$", case.system_out)
     assert attached[0] == "faulty/evidence/test_isolation/capture.pcapng"
     assert all((runs / path).is_file() for path in attached)

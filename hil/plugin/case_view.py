@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from hil.bench.case import Case
 from hil.bench.probe import Probe
 from hil.bench.wire import Sighting
-from hil.events import RawFrame, Scene, Span
+from hil.events import CaseView, RawFrame, Span
 from hil.oracle import Bridge, OpenChoice, acl_verdict
 from hil.plugin.conditions import conditions
 from testbed.acl import Acl, Permit, Rule
@@ -15,14 +15,14 @@ from testbed.vocabulary import CUSTOMER_TPID, Port, Tagged
 SHOWN_RULES = 12
 
 
-def scene(case: Case, frames: Sequence[Sighting], began: float) -> Scene:
+def case_view(case: Case, frames: Sequence[Sighting], began: float) -> CaseView:
     failure = case.departure()
     probe = failure.probe if failure else None
     config = probe.config if probe else case.config
     own = [one for one in frames if one.trace is probe.trace] if probe else []
     distinct = dict.fromkeys((one.port, one.data, one.is_sent) for one in own)
     rule = _deciding_rule(case, probe) if probe else None
-    return Scene(
+    return CaseView(
         ports=case.ports,
         configured=[(port, config.describe(port)) for port in config.ports if port in case.ports],
         acls=[(port, list(_rules(acl))) for port, acl in config.acls.items()],
