@@ -70,7 +70,9 @@ def test_the_command_in_a_failure_repeats_it(tmp_path):
     failed, *rest = cases(tmp_path).values()
     assert {case["message"] for case in rest} == {"not run: the run stopped early"}
     assert hil(*shlex.split(failed["again"])[1:], cwd=tmp_path).returncode == 1
-    assert [case["message"] for case in cases(tmp_path).values()] == [failed["message"]]
+    again = cases(tmp_path, "hil-out-again").values()
+    assert [case["message"] for case in again] == [failed["message"]]
+    assert len(cases(tmp_path)) == 1 + len(rest)
 
 
 @pytest.mark.parametrize(
