@@ -50,12 +50,12 @@ def examples(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text())
 
 
-def results(folder):
-    return json.loads((Path(folder) / "hil-out" / "results.json").read_text())
+def results(folder, out="hil-out"):
+    return json.loads((Path(folder) / out / "results.json").read_text())
 
 
-def cases(folder):
-    return {case["id"].partition("::")[2]: case for case in results(folder)["cases"]}
+def cases(folder, out="hil-out"):
+    return {case["id"].partition("::")[2]: case for case in results(folder, out)["cases"]}
 
 
 def mock_lab(folder, ports=4, lab=None, **keys):
