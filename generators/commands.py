@@ -129,9 +129,8 @@ def export(
     lab: LabOption = None,
 ) -> None:
     """Write the whole graph as YAML or GraphML, or its state machines as a picture."""
-    from generators.export import as_dot, as_graphml, as_svg, as_yaml
+    from generators.export import as_dot, as_graphml, as_svg, as_yaml, save_export
     from generators.graph import graph_for, read_nodes
-    from testbed.files import writing_to
 
     location, device = graph_source(graph, lab)
     nodes = read_nodes(location)
@@ -147,8 +146,7 @@ def export(
             text = as_graphml(nodes)
         case _:
             raise InputError(f"{file}: the name must end in .yaml, .graphml, .dot or .svg")
-    with writing_to(file.parent):
-        file.write_text(text, encoding="utf-8")
+    save_export(text, file)
 
 
 def graph_source(graph: str | None, lab_name: str | None) -> tuple[str | None, "Device | None"]:

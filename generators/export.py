@@ -1,15 +1,19 @@
 """The graph as YAML or GraphML, and a feature's state machines as a picture."""
 
 import io
+import re
 import subprocess
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import networkx as nx
 import yaml
 
 from generators.graph import Graph
 from generators.schema import BUILT_IN, FORMAT, Node, edges
+from generators.stores import is_yaml
 from testbed.errors import InputError, unknown
+from testbed.outputs import OutputFolder, starts_like
 
 
 def as_yaml(nodes: Sequence[Node]) -> str:
@@ -54,6 +58,18 @@ def as_svg(dot: str) -> str:
     if done.returncode:
         raise InputError(f"Graphviz could not draw it: {done.stderr.strip()}")
     return done.stdout
+
+
+def save_export(text: str, file: Path) -> None:
+    """Replace an earlier export, and refuse to replace one that was edited, or any other file.
+
+    An export that is in no record may have been edited, and is set aside.
+    """
+    lines = 6 if is_yaml(str(file)) else 2  # Enough to tell it from a file written by hand.
+    start = "".join(text.splitlines(keepends=True)[:lines]).encode()
+    if OutputFolder(file.parent, starts_like(re.escape(start))).users_files(file.name):
+        raise InputError(f"{file} is not as hil wrote it; remove it, or give another name")
+    OutputFolder(file.parent).write({file.name: text})
 
 
 def _cluster(graph: Graph, machine: Node) -> Iterator[str]:

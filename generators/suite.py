@@ -1,6 +1,5 @@
 """The stock suite: from the graph, through outlines and recipes, to scenarios."""
 
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -12,8 +11,9 @@ from generators.roll_call import with_roll_call
 from hil.estimate import expected_time
 from hil.options import Depth
 from hil.scenario import Scenario
-from hil.scenario_files import save_scenario
+from hil.scenario_files import edited_scenarios, save_scenarios
 from testbed.lab import Lab
+from testbed.outputs import MOST_NOTES, print_note
 from testbed.profile import Trait
 
 
@@ -58,9 +58,13 @@ def save_by_recipes(outlines: Sequence[Outline], out: Path, lab: Lab | None, com
     note(unwritten)
     if lab:
         print(expected_time(scenarios, lab))
-    for scenario in scenarios:
-        save_scenario(scenario, out)
-    print(f"{len(scenarios)} of {len(outlines)} written to {out}, by built-in recipes")
+    edited = edited_scenarios([scenario.id for scenario in scenarios], out)
+    for files in list(edited.values())[:MOST_NOTES]:
+        print_note(f"not as hil would write it, so left as it is; delete to renew: {files}")
+    if len(edited) > MOST_NOTES:
+        print_note(f"{len(edited) - MOST_NOTES} more cases stay likewise")
+    written = save_scenarios([one for one in scenarios if one.id not in edited], out)
+    print(f"{len(written)} of {len(outlines)} written to {out}, by built-in recipes")
     if scenarios:
         print("run:", command)
 
@@ -71,4 +75,4 @@ def gaps(graph: Graph) -> list[str]:
 
 def note(lines: Sequence[str]) -> None:
     for line in lines:
-        print(f"note: {line}", file=sys.stderr)
+        print_note(line)

@@ -13,7 +13,7 @@ from hil.pool.members import Member
 from hil.reports.files import EVENTS
 from hil.reports.folders import MANIFEST
 from hil.scenario import Scenario
-from hil.scenario_files import load_scenario, looks_like_a_scenario, save_scenario
+from hil.scenario_files import load_scenario, looks_like_a_scenario, save_scenarios
 from hil.script import script_name, write_script
 from testbed.errors import InputError, near_match
 from testbed.files import read_text
@@ -33,7 +33,7 @@ def gather(
     files = list(dict.fromkeys(file for path in paths for file in _files(path, suite)))
     scripts = [file for file in files if file.suffix == ".py"]
     scenarios = _without_scripts(files) if paths else stock or _stock_suite(lab, depth)
-    scripts += [save_scenario(scenario, suite) for scenario in scenarios]
+    scripts += save_scenarios(scenarios, suite)
     isolated = f"--config-file={os.devnull}", "-p", "no:cacheprovider", "--capture=sys"
     # anyio's plugin comes with openai, and is slow to load. Stock scripts have no `assert`.
     quicker = "-p", "no:anyio", *["--assert=plain"] * (not paths)

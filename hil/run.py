@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import closing, redirect_stdout
+from contextlib import closing, nullcontext, redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from hil.results import Exit, Results
 from hil.scenario import Scenario
 from hil.script import script_name
 from testbed.errors import InputError
+from testbed.outputs import locked
 
 
 class _Frontend(LiveProgress):
@@ -68,7 +69,9 @@ def run(
         written = {case.id for case in stock}
         unwritten = [_planned(case) for case in every if case.id not in written]
     lab = pool[0].lab
-    arguments, scenarios = gather(paths, lab, out, depth, stock)
+    # A live run's scripts stay as they are.
+    with locked(out) if out.is_dir() and not dry else nullcontext():
+        arguments, scenarios = gather(paths, lab, out, depth, stock)
     arguments += ["-k", keyword, "-m", marker, *(f"--hil-case={case}" for case in cases)]
     arguments += pytest_options
     if dry:

@@ -23,11 +23,13 @@ from testbed.mock.served.bench import serving_bench
 from testbed.mock.served.listener import listening
 from testbed.mock.served.ssh import Account, attend
 from testbed.mock.served.terminal import Nuisances, Terminal
+from testbed.outputs import OutputFolder
 from testbed.vocabulary import Port, format_vlans
 
 PLATFORMS = {"ios": "cisco_ios", "nxos": "cisco_nxos", "eos": "arista_eos"}
 USERNAME = "tester"
 LONG_HOSTNAME = "{}-in-rack-12-of-the-second-floor-lab.example.net"
+_FILES = "lab.yaml", "key", "known_hosts"
 _HEADING = "# Written by `hil serve`, and good while it runs.\n"
 
 
@@ -64,9 +66,12 @@ def served(
         keys = lab.model_dump(mode="json", exclude_unset=True, exclude={"switches"})
         keys |= {"name": f"served-{lab.name}", "served": tester, "switches": switches}
         account.key.write_private_key(key := StringIO())
+        output = OutputFolder(folder, recognises=lambda file: True)  # `_check` has seen to that.
+        output.clear(*_FILES)
         _write(folder / "key", key.getvalue())
         _write(folder / "known_hosts", known_hosts)
         _write(folder / "lab.yaml", _HEADING + yaml.safe_dump(keys, sort_keys=False))
+        output.adopt(*_FILES)
         yield folder / "lab.yaml"
 
 
@@ -77,7 +82,7 @@ def _check(lab: Lab, folder: Path, password: str, secret: str | None) -> None:
         raise InputError("NX-OS has no enable secret")
     ours = folder / "lab.yaml"
     is_ours = ours.is_file() and ours.read_bytes().startswith(_HEADING.encode())
-    if not is_ours and any((folder / name).exists() for name in ("lab.yaml", "key", "known_hosts")):
+    if not is_ours and any((folder / name).exists() for name in _FILES):
         raise InputError(
             f"{folder} has files that `hil serve` would overwrite; choose another --out"
         )

@@ -20,11 +20,12 @@ from generators.stores import is_url, is_yaml
 from generators.suite import by_recipes, note, stock_outlines
 from hil.knowledge import informed_lab
 from hil.options import Depth
-from hil.scenario_files import save_scenario
+from hil.scenario_files import remove_scenario, save_scenarios
 from testbed.documents import refuse_other_version
 from testbed.errors import InputError
 from testbed.files import writing_to
 from testbed.lab import load_lab
+from testbed.outputs import RECORD, OutputFolder, starts_like
 
 SUMMARY = "impact.json"
 MOST_LINES = 40
@@ -98,21 +99,19 @@ def _save(impact: Impact, theirs: Sequence[str], out: Path) -> None:
         "notes": impact.notes,
     }
     with writing_to(out):
-        for file in _earlier(out):
-            file.unlink()
-        text = json.dumps(summary, indent=2, ensure_ascii=False)
-        (out / SUMMARY).write_text(text + "\n", encoding="utf-8")
-    for case in impact.cases:
-        save_scenario(case, out)
+        for id in sorted({*_earlier_cases(out)} - {case.id for case in impact.cases}):
+            remove_scenario(id, out)
+    text = json.dumps(summary, indent=2, ensure_ascii=False)
+    OutputFolder(out, starts_like(rb'{\s+"version": 1,\s+"risk"')).write({SUMMARY: text + "\n"})
+    save_scenarios(impact.cases, out)
 
 
-def _earlier(out: Path) -> list[Path]:
-    if not (files := list(out.iterdir())):
+def _earlier_cases(out: Path) -> list[str]:
+    if not (names := {file.name for file in out.iterdir()} - {RECORD}):
         return []
     try:
         refuse_other_version(out / SUMMARY, content := (out / SUMMARY).read_bytes())
         ids = json.loads(content)["cases"]
-        names = {name for id in ids for name in (f"{id}.yaml", f"test_{id}.py")}
+        return [id for id in ids if names & {f"{id}.yaml", f"test_{id}.py"}]
     except (FileNotFoundError, ValueError, LookupError, TypeError):
         raise InputError(f"{out} holds other files; give --out a new or empty folder") from None
-    return [file for file in files if file.name in names]

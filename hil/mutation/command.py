@@ -58,7 +58,7 @@ def mutate(
     from hil.mutation.report import MUTATION, as_json, summary
     from hil.mutation.score import Score, tally
     from hil.mutation.suite import Suite, with_suite
-    from testbed.files import writing_to
+    from testbed.outputs import OutputFolder, starts_like
 
     if not (min_score == 0 or 1 < min_score <= 100):  # 0.95 would be a gate that never closes.
         raise InputError(f"--min-score is a percentage above 1, such as 95, not {min_score:g}")
@@ -70,8 +70,8 @@ def mutate(
     if not config and loaded.under_test[1].platform != "mock":
         raise InputError(f"faults are seeded in mocks, and {loaded.name} has none; try --config")
     faults = {} if config else chosen_faults(fault or [])
-    with writing_to(out):  # An earlier score must not outlive a run that ends without one.
-        (out / MUTATION).unlink(missing_ok=True)
+    folder = OutputFolder(out, starts_like(rb'{\s+"version": 1,\s+"mutated": '))
+    folder.clear(MUTATION)  # An earlier score must not outlive a run that ends without one.
     arguments = [*gather(paths or [], loaded, out, depth)[0], "-k", keyword, "-m", marker]
     progress = Progress(Console(file=sys.stdout, soft_wrap=True))
 
@@ -83,8 +83,7 @@ def mutate(
     with closing(progress):
         score = with_suite(arguments, loaded, work)
     mutated = "configuration" if config else "faults"
-    with writing_to(out):
-        (out / MUTATION).write_text(as_json(score, mutated), encoding="utf-8")
+    folder.write({MUTATION: as_json(score, mutated)})
     print("", *summary(score), f"report: {out / MUTATION}", sep="\n")
     if tally(score.mutants).percent < min_score:
         print(f"the score is below {min_score:g}%")

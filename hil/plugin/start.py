@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,12 +17,13 @@ from hil.plugin.runner import Runner
 from hil.pool.members import Member, load_pool, seats
 from hil.pool.remote import split_host
 from hil.redaction import Secrets
-from hil.reports.files import EVENTS, clear_reports
+from hil.reports.files import EVENTS, clear_reports, record_log
 from hil.reports.folders import EVIDENCE, MANIFEST
 from hil.results import Exit
 from testbed.errors import InputError
 from testbed.files import writing_to
 from testbed.lab import Lab
+from testbed.outputs import locked
 
 
 @dataclass(eq=False)
@@ -45,11 +47,14 @@ def start(config: pytest.Config) -> None:
         _require_outside(config.args, folder / EVIDENCE)
         with writing_to(folder):
             junit = _take_over_junitxml(config)
+            config.add_cleanup((held := ExitStack()).close)
+            held.enter_context(locked(folder))
             notes = clear_reports(folder)
             log = EventLog(folder / EVENTS)
     except InputError as error:
         pytest.exit(str(error), returncode=Exit.BAD_INPUT)
-    config.add_cleanup(log.close)
+    held.callback(record_log, folder)
+    held.callback(log.close)
     secrets = Secrets(pool[0].lab)
     # A controller's runner is given no case, and only sees to signals.
     _add_runner(config, pool[0].lab, folder, lambda e: log.write(secrets.out_of_event(e)), secrets)

@@ -1,13 +1,14 @@
 """The files of a run in its --out folder."""
 
 import json
-from itertools import count
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from hil.events import Identity, RunStarted, Text, read_events
+from hil.events import Identity, RunStarted, Text, parse_event, read_events
 from hil.reports.folders import EVIDENCE, README, clear_evidence, write_into
 from hil.reports.html import GENERATOR, as_html
 from hil.reports.junit import as_junit
@@ -15,12 +16,17 @@ from hil.reports.vendor import cover_note
 from hil.results import CaseResult, Exit, Results, fold
 from testbed.documents import refuse_other_version
 from testbed.errors import InputError
-from testbed.files import writing_to
+from testbed.files import MAX_BYTES, writing_to
+from testbed.outputs import OutputFolder, starts_like
 
 EVENTS = "events.jsonl"
 HTML = "report.html"
 JUNIT = "junit.xml"
 RESULTS = "results.json"
+_STARTS = {
+    HTML: b".*" + re.escape(GENERATOR.encode()),
+    JUNIT: rb'.*<testsuite [^>]*name="hil on ',
+}
 
 
 class _Stored(BaseModel):
@@ -33,11 +39,16 @@ class _Stored(BaseModel):
     cases: list[CaseResult]
 
 
+def record_log(folder: Path) -> None:
+    """Note the finished event log as hil's own, so that a later edit shows."""
+    with suppress(InputError):  # The disk is full, and the run has said so.
+        OutputFolder(folder).adopt(EVENTS)
+
+
 def clear_reports(folder: Path) -> list[str]:
     """An earlier run's green report must not outlive a killed run. Return notes on what stays."""
-    notes = _set_aside(folder / HTML)
-    for name in HTML, JUNIT, RESULTS, EVENTS:
-        (folder / name).unlink(missing_ok=True)
+    notes: list[str] = []
+    OutputFolder(folder, _is_report, notes.append).clear(HTML, JUNIT, RESULTS, EVENTS)
     if kept := [path.name for path in clear_evidence(folder)]:
         names = ", ".join(kept[:5]) + f" and {len(kept) - 5} more" * (len(kept) > 5)
         notes.append(f"in {EVIDENCE}/, but not from this run: {names}")
@@ -45,17 +56,16 @@ def clear_reports(folder: Path) -> list[str]:
 
 
 def write_reports(results: Results, folder: Path, second_junit: Path | None = None) -> None:
+    output, junit = OutputFolder(folder, _is_report), as_junit(results, folder)
+    output.write({RESULTS: _json(results), JUNIT: junit})
     with writing_to(folder):
-        (folder / RESULTS).write_text(_json(results), encoding="utf-8")
-        junit = as_junit(results, folder)
-        for path in filter(None, [folder / JUNIT, second_junit]):
-            path.write_text(junit, encoding="utf-8")
+        if second_junit:  # The user has named this very file, as for pytest's own writer.
+            second_junit.write_text(junit, encoding="utf-8")
         for case in results.cases:
             if case.is_finding and case.evidence and (folder / case.evidence.folder).is_dir():
                 note = cover_note(results, case, case.evidence)
                 write_into(folder / case.evidence.folder, {README: note.encode()})
-        _set_aside(folder / HTML)
-        (folder / HTML).write_text(as_html(results, folder), encoding="utf-8")
+    output.write({HTML: as_html(results, folder)})
 
 
 def read_results(path: Path) -> Results:
@@ -66,13 +76,17 @@ def read_results(path: Path) -> Results:
     return _from_json(path) if path.suffix == ".json" else fold(read_events(path))
 
 
-def _set_aside(page: Path) -> list[str]:
-    """Other tools write a report.html too."""
-    if not page.is_file() or GENERATOR.encode() in page.read_bytes()[:500]:
-        return []
-    names = (page.with_stem(f"{page.stem}-kept-{number}") for number in count(1))
-    kept = page.rename(next(name for name in names if not name.exists()))
-    return [f"{page.name} was not written by hil, and is now {kept.name}"]
+def _is_report(file: Path) -> bool:
+    """Other tools write files of these names too."""
+    if file.name in _STARTS:
+        return starts_like(_STARTS[file.name])(file)
+    try:
+        if file.name == RESULTS:
+            return bool(_from_json(file))
+        with file.open("rb") as log:
+            return bool(parse_event(log.readline(MAX_BYTES)))
+    except (InputError, ValidationError):
+        return False
 
 
 def _json(results: Results) -> str:

@@ -6,6 +6,7 @@ only while that lock is held, since the kernel gives old ids to new processes.
 
 import fcntl
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -23,6 +24,7 @@ from testbed.emulated.lab import Site, built, site_of
 from testbed.emulated.namespace import STEP_SECONDS, Namespace
 from testbed.errors import BenchError, InputError, unknown
 from testbed.lab import Lab
+from testbed.outputs import OutputFolder, starts_like
 from testbed.safety.journal import KEPT_JOURNALS
 
 LAB, LOCK, PROCESSES = "lab.yaml", "keeper.lock", "processes.yaml"
@@ -55,6 +57,7 @@ def bring_up(lab: Lab, folder: Path) -> NoReturn:
             (folder / PROCESSES).write_text(yaml.safe_dump(processes.model_dump()))
             keys = lab.model_dump(mode="json", exclude_unset=True) | {"kept": "."}
             (folder / LAB).write_text(_HEADING + yaml.safe_dump(keys, sort_keys=False))
+            OutputFolder(folder).adopt(LAB)
             print(*_directions(folder, processes), sep="\n", flush=True)
         except BaseException:
             os.kill(keeper, signal.SIGKILL)
@@ -100,9 +103,9 @@ def _clear(folder: Path) -> None:
     if not (folder / LOCK).exists() and any(folder.glob("*")):
         raise InputError(f"{folder} holds other files; give --out a new or empty folder")
     shutil.rmtree(folder / KEPT_JOURNALS, ignore_errors=True)
-    for name in LAB, PROCESSES, LOCK:
+    OutputFolder(folder, starts_like(re.escape(_HEADING.encode()))).clear(LAB)
+    for name in PROCESSES, LOCK:
         (folder / name).unlink(missing_ok=True)
-    folder.mkdir(parents=True, exist_ok=True)
 
 
 def _keep(lock: int) -> NoReturn:

@@ -54,7 +54,7 @@ def verdicts(path):
 def impact_written_over(path):
     (path.parent / "host_moves_once.yaml").touch()
     report_impact("built-in", "built-in", None, path.parent, "smoke", None)
-    return [file.name for file in path.parent.iterdir()]
+    return [file.name for file in path.parent.glob("[!.]*")]
 
 
 def stages(_):

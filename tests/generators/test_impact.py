@@ -20,6 +20,7 @@ from generators.suite import by_recipes
 from hil.script import write_script
 from testbed.errors import InputError
 from testbed.lab import load_lab
+from testbed.outputs import RECORD
 from tests.support import ALL_OURS, cases, hil, mock_lab
 
 GRAPH = graph_for(built_in())
@@ -346,7 +347,7 @@ def test_the_folder_holds_only_the_latest_cases(tmp_path, facts):
     assert set(json.loads((out / "impact.json").read_text())["cases"]) == CAPACITY
     (out / "mine.txt").touch()
     report(limit, limit, None, out, "smoke", None)
-    assert {file.name for file in out.iterdir()} == {"impact.json", "mine.txt"}
+    assert {file.name for file in out.iterdir()} == {"impact.json", "mine.txt", RECORD}
     with pytest.raises(InputError, match="holds other files"):
         report(limit, limit, None, tmp_path, "smoke", None)
     with pytest.raises(InputError, match="is a graph; give two"):

@@ -79,7 +79,7 @@ def test_a_new_run_clears_what_hil_wrote_and_nothing_else(faulty):
     (faulty / "report.html").write_text("<p>Another tool's")
     copied = {f"evidence/sent/{name}" for name in files(evidence / "sent")}
     assert clear_reports(faulty) == [
-        "report.html was not written by hil, and is now report-kept-1.html",
+        "report.html was edited after hil wrote it, and is now report-kept-1.html",
         "in evidence/, but not from this run: sent, test_isolation, test_tree",
     ]
     edited = {"evidence/test_isolation/README.txt", "evidence/test_tree/notes.txt"}
