@@ -24,9 +24,15 @@ NAMED_ADDRESSES = {
 
 DEFAULT_SIZE = 46
 SIZES = range(16, 9001)  # The smallest holds a probe's marker.
+MTU = 1500
+"""The bytes after the EtherType that every switch must carry."""
 
 Form = Literal["options", "later_fragment"]
 """With options, the ports lie further in. A later fragment has data that only looks like them."""
+IP_BYTES: dict[str, dict[Form | None, int]] = {
+    "ipv4": {None: 20, "options": 40, "later_fragment": 20},
+    "ipv6": {None: 40, "options": 64, "later_fragment": 48},
+}
 
 
 def is_group(address: Address) -> bool:
@@ -61,6 +67,11 @@ class Packet:
     @property
     def family(self) -> str:
         return "ipv6" if ":" in self.source else "ipv4"
+
+    @property
+    def header_bytes(self) -> int:
+        """The length of the IP header, and of the one after it."""
+        return IP_BYTES[self.family][self.form] + (20 if self.protocol == "tcp" else 8)
 
     def __str__(self) -> str:
         form = f" ({self.form.replace('_', ' ')})" if self.form else ""
@@ -117,6 +128,11 @@ class Frame:
             raise TypeError(f"a frame's tag is Tagged(...) or Untagged(), not {self.tag!r}")
         if self.size not in SIZES:
             raise ValueError(f"a payload has {SIZES[0]} to {SIZES[-1]} bytes, not {self.size!r}")
+
+    @property
+    def length(self) -> int:
+        """The bytes after the EtherType: the payload, and the headers of any packet."""
+        return self.size + (self.packet.header_bytes if self.packet else 0)
 
     def __str__(self) -> str:
         return (

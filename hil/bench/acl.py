@@ -6,6 +6,7 @@ from dataclasses import replace
 from ipaddress import IPv4Address
 
 from hil.bench.case import Case
+from hil.bench.checks import Checks
 from hil.events import Measure
 from hil.frames import UNKNOWN_UNICAST, ipv4
 from testbed.acl import Acl, Deny, Permit, Rule
@@ -35,9 +36,9 @@ def distinct_rules(count: int) -> list[Rule]:
     return rules
 
 
-class PortAcl:
+class PortAcl(Checks):
     def __init__(self, case: Case, port: Port) -> None:
-        self._case = case
+        super().__init__(case)
         self._port = port
 
     def has_hits(self, hits: Sequence[int]) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hil.bench.acl import PortAcl, find_acl_limit
 from hil.bench.case import Case
+from hil.bench.checks import Checks
 from hil.bench.mac_table import MacTable
 from hil.bench.needs import match_network, port_named
 from hil.bench.probe import Probe
@@ -19,11 +20,8 @@ from testbed.errors import Lacking, Rejected
 from testbed.vocabulary import Port, format_vlans
 
 
-class Limits:
+class Limits(Checks):
     """The capacities that the switch should have."""
-
-    def __init__(self, case: Case) -> None:
-        self._case = case
 
     @property
     def acl_rules(self) -> int:
@@ -41,9 +39,9 @@ class Limits:
         return limits["mac_entries"]
 
 
-class Bench:
+class Bench(Checks):
     def __init__(self, case: Case) -> None:
-        self._case = case
+        super().__init__(case)
         self._tester_ports = case.rig.lab.tester_ports(case.rig.switch.name)
         self.limits = Limits(case)
         self.mac_table = MacTable(case)
@@ -121,7 +119,7 @@ class Bench:
         case.log(f"try {mode} on {mode.port}: {outcome}")
         if outcome != "refused":
             observed = f"VLAN {format_vlans(invalid)} was {outcome}"
-            case.fail(f"{observed} on {mode.port} ({mode})", observed)
+            case.fail(f"{observed} on {mode.port} ({mode})", observed, is_certain=True)
         case.apply(case.config)
 
     def send(self, port: Port, frame: Frame) -> Probe:
@@ -144,7 +142,7 @@ class Bench:
 def _caller() -> str:
     """Return the place in the test from which the bench was called."""
     frame = inspect.currentframe()
-    while frame and frame.f_code.co_filename == __file__:
+    while frame and frame.f_globals.get("__package__") == __package__:
         frame = frame.f_back
     assert frame
     return f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}"

@@ -6,6 +6,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 
 from hil import oracle
+from hil.bench.diagnosis import Unproved
 from hil.bench.probe import (
     Failure,
     Probe,
@@ -22,7 +23,7 @@ from testbed.acl import RemoveAcl
 from testbed.config import Access, Config, Link, PortMode
 from testbed.errors import BenchError, Lacking, abridged
 from testbed.profile import Deviation
-from testbed.stp import Standing
+from testbed.stp import SpanningTree, Standing
 from testbed.vocabulary import UNTAGGED, Port, Tagged, Tagging
 
 LOGGED_LINES = 40
@@ -34,7 +35,6 @@ class Case:
     ) -> None:
         self.rig = rig
         self.name = name
-        self.log = log
         self.ports: list[Port] = []
         self.vlans: dict[int, str] = {}
         """Each reserved id, and what it is called in a way that holds on any lab."""
@@ -55,10 +55,32 @@ class Case:
         self.windows: list[Window] = []
         """What was expected of spanning tree, on the bench's clock."""
         self.measures: dict[str, Measure] = {}
+        self.bpdu_silences: set[Port] = set()
+        """The ports from which some kind of BPDU was expected not to come."""
+        self.last_tree: SpanningTree | None = None
+        self._log = log
         self._deviation = deviation
+        self._errors: list[BenchError] = []
+        self._has_steps = self._is_finished = False
         self._failures: list[Failure] = []
         self._logged: list[tuple[Probe, str]] = []
         self._just_heard: set[Address] = set()
+        rig.is_proved = False
+
+    def log(self, step: str) -> None:
+        """Record something that the case did to the switch, or read from it."""
+        self._has_steps = True
+        self._log(step)
+
+    @contextmanager
+    def keeping_errors(self) -> Iterator[None]:
+        """A bench error inside counts for the verdict, even if the test catches it."""
+        __tracebackhide__ = True
+        try:
+            yield
+        except BenchError as error:
+            self._errors.append(error)
+            raise
 
     def reserve_vlan(self, vlan: int) -> None:
         if vlan not in self.rig.free_vlans:
@@ -88,7 +110,8 @@ class Case:
         except Failure as failure:
             self._failures.append(failure)
             raise
-        self.config = config
+        self._has_steps |= config != self.config
+        self.config, self.last_tree = config, config.stp or self.last_tree
         if commands:
             more = len(commands) - LOGGED_LINES
             shown = [*map(abridged, commands[:LOGGED_LINES]), *[f"and {more} more"] * (more > 0)]
@@ -149,25 +172,86 @@ class Case:
             name += f" ({sum(other.startswith(name) for other in self.measures) + 1})"
         self.measures[name] = measure._replace(value=round(measure.value, 2))
 
-    def fail(self, message: str, observed: str, rows: Sequence[Row] = ()) -> None:
+    def fail(
+        self, message: str, observed: str, rows: Sequence[Row] = (), *, is_certain: bool = False
+    ) -> None:
         """Fail the case for good, unless this is its known deviation."""
         __tracebackhide__ = True
-        self._failures.append(Failure(message, observed, rows))
+        self._failures.append(Failure(message, observed, rows, is_certain=is_certain))
         self._judge()
 
     def finish(self) -> None:
         """Complete the checks of a test that ran to its end."""
         __tracebackhide__ = True
-        for complaint in self.unchecked.values():
-            raise BenchError(complaint)
-        self.settle()
-        self._control_silent_probes()
+        if kept := self.outcome(None):
+            raise kept
+        with self.keeping_errors():
+            self._require_all_checked()
+            if not self._has_steps:
+                raise BenchError(
+                    "nothing was checked: the test takes `bench`, "
+                    "and never configures, sends to or reads the switch"
+                )
+            self._control_silent_probes()
         if self._deviation and not self.deviated:
             raise Failure(
                 f"the known deviation ({'; '.join(self._deviation.observed)}) was not seen; "
                 "if it is fixed, set it to null under `deviations:` in the lab file",
                 observed="no deviation",
             )
+        self._is_finished = True
+
+    def close(self) -> None:
+        """End the case however its test ended, and prove the paths that its verdict rests on."""
+        __tracebackhide__ = True
+        with self.keeping_errors():
+            try:
+                if self._is_finished:  # A fixture may have gone on since.
+                    self._require_all_checked()
+                else:
+                    self.rig.wire.close_window()
+            finally:
+                self.rig.prove_cables()
+            failure, tree = self.failure(), self.last_tree
+            if self._is_finished:
+                self.rig.prove_silences(self.probes)
+                if tree:
+                    self.rig.prove_bpdus(self.bpdu_silences, tree.mode)
+            elif failure and failure.probe and not failure.is_certain:
+                self.rig.prove_losses(failure.probe)
+
+    def run(self, test: Callable[[], None]) -> Failure | None:
+        """Take a test through the case's whole life, and return how the switch failed, if so."""
+        failure = None
+        try:
+            test()
+            self.finish()
+        except Failure as raised:
+            failure = raised
+        try:
+            self.close()
+        except (Failure, BenchError):
+            if not self.has_failed:
+                raise
+            return failure or self.failure()
+        return failure
+
+    def outcome(self, raised: BaseException | None) -> BaseException | None:
+        """Return what decides the verdict. What the bench saw outranks how the test ended."""
+        return self.failure() if self.has_failed else next(iter(self._errors), raised)
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether there is a failure that no trouble of the bench could explain."""
+        if not (failure := self.failure()):
+            return False
+        ports = {*self.ports, *self.config.ports}
+        if failure.probe:
+            ports = {failure.probe.port, *(row.port for row in failure.rows if row.fault)}
+        return failure.is_certain or all(
+            isinstance(error, Unproved) and error.suspects.isdisjoint(ports)
+            for error in self._errors
+        )
 
     @property
     def deviated(self) -> bool:
@@ -195,16 +279,23 @@ class Case:
         """Name a port by the order in which the case reserved it."""
         return f"port {self.ports.index(port) + 1}" if port in self.ports else "idle port"
 
+    def _require_all_checked(self) -> None:
+        __tracebackhide__ = True
+        for complaint in self.unchecked.values():
+            raise BenchError(complaint)
+        self.settle()
+
     def _watch(self, probe: Probe) -> None:
         __tracebackhide__ = True
         wire = self.rig.wire
-        wire.wait_for(lambda: has_arrived(probe))
-        wire.open_window()
-        if {} in probe.allowed and any(probe.allowed):
-            wire.close_window()  # Nothing was awaited, and the next frame must not overtake it.
-        if not is_right(probe):
-            wire.close_window()  # So that the table is whole.
-            self._judge()
+        with self.keeping_errors():
+            wire.wait_for(lambda: has_arrived(probe))
+            wire.open_window()
+            if {} in probe.allowed and any(probe.allowed):
+                wire.close_window()  # Nothing was awaited, and the next frame must not overtake it.
+            if not is_right(probe):
+                wire.close_window()  # So that the table is whole.
+                self._judge()
 
     def _watch_and_log(self, probe: Probe) -> None:
         __tracebackhide__ = True
@@ -253,7 +344,9 @@ class Case:
                     sightings(probe, self.portable),
                 )
                 rows = compared(probe, self.ports)
-                yield Failure(failure_table(probe, rows), f"frame {number}: {seen}", rows, probe)
+                table, observed = failure_table(probe, rows), f"frame {number}: {seen}"
+                is_certain = any(row.fault not in ("", "missing") for row in rows)
+                yield Failure(table, observed, rows, probe, is_certain=is_certain)
 
     def _is_known(self, failure: Failure) -> bool:
         return self._deviation is not None and failure.observed in self._deviation.observed

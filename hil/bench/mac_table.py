@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hil.bench.case import Case
+from hil.bench.checks import Checks
 from hil.events import Measure
 from hil.frames import Address, describe
 from testbed.clock import attempts
@@ -17,10 +17,7 @@ PAUSE = 0.6
 ASKER = "02:68:69:6c:01:ff"
 
 
-class MacTable:
-    def __init__(self, case: Case) -> None:
-        self._case = case
-
+class MacTable(Checks):
     @property
     def _switch(self) -> Switch:
         """In a network, the table is that of the first switch named."""

@@ -12,6 +12,7 @@ from hil.bench.bpdu_codec import (
     port_number,
 )
 from hil.bench.case import Case
+from hil.bench.checks import Checks
 from hil.bpdu import Bpdu
 from testbed.stp import HELLO, SpanningTree
 from testbed.vocabulary import Port
@@ -22,9 +23,9 @@ POLL = 0.25
 CALM = 3 * HELLO
 
 
-class Neighbours:
+class Neighbours(Checks):
     def __init__(self, case: Case) -> None:
-        self._case = case
+        super().__init__(case)
         self._wire = case.rig.wire
         self._numbered: dict[tuple[str, int], Port] = {}
         self._last_calm = self._wire.now()
@@ -74,6 +75,7 @@ class Neighbours:
         """For longer than a hello time, the port sends no configuration BPDU."""
         __tracebackhide__ = True
         case, since = self._case, self._wire.now() + POLL  # One may be on its way.
+        case.bpdu_silences.add(port)
         self._wire.skip(HELLO + 2 * POLL)
         for sent in filter(None, map(decode, self._wire.bpdus(port, since))):
             case.fail(f"{port} sends {sent}; expected none", f"{case.portable(port)} sends")
@@ -117,6 +119,7 @@ class Neighbours:
                 seen = "still tells of a topology change"
                 case.fail(f"after {within} s, {port} {seen}", f"{case.portable(port)} {seen}")
                 return
+        case.bpdu_silences |= case.config.stp_ports.keys() - case.config.peers.keys()
         for port, window in told.items():
             self._has_told(port, window)
         for port, (least, most) in sends.items():

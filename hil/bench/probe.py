@@ -16,13 +16,21 @@ class Failure(AssertionError):
     """The switch did something that is forbidden."""
 
     def __init__(
-        self, message: str, observed: str, rows: Sequence[Row] = (), probe: "Probe | None" = None
+        self,
+        message: str,
+        observed: str,
+        rows: Sequence[Row] = (),
+        probe: "Probe | None" = None,
+        *,
+        is_certain: bool = False,
     ) -> None:
         super().__init__(message)
         self.observed = observed
         """The wrong observation in one line, as a known deviation pins it."""
         self.rows = rows
         self.probe = probe
+        self.is_certain = is_certain
+        """True if no lost frame could explain it, as with a leak or a reply of the switch."""
 
 
 @dataclass

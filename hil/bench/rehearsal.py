@@ -8,6 +8,7 @@ from hil.bench.acl import SEARCH_BOUND, PortAcl
 from hil.bench.bench import Bench, Limits
 from hil.bench.case import Case
 from hil.bench.codec import Copy
+from hil.bench.paths import Path
 from hil.bench.probe import Probe
 from hil.bench.rig import Rig
 from hil.events import Row
@@ -52,6 +53,9 @@ class RehearsedRig(Rig):
     def _prove(self, ports: Sequence[Port], across: Cable | None = None) -> None:
         pass
 
+    def _try_paths(self, paths: set[Path], groups: Sequence[Sequence[Port]]) -> None:
+        self._paths.proved |= paths
+
     def catch_up(self) -> None:
         pass
 
@@ -60,7 +64,9 @@ class RehearsedRig(Rig):
 
 
 class RehearsedCase(Case):
-    def fail(self, message: str, observed: str, rows: Sequence[Row] = ()) -> None:
+    def fail(
+        self, message: str, observed: str, rows: Sequence[Row] = (), *, is_certain: bool = False
+    ) -> None:
         pass
 
     def _watch(self, probe: Probe) -> None:
@@ -91,6 +97,10 @@ class _RehearsedMacTable(_Unchecked):
     def flush(self) -> None:
         self._case.rig.scope.require_dedicated("flush the MAC table")
         self._say("flush the learned addresses")
+        self._case.log("flush the MAC table")
+
+    def lists(self, *arguments: object, **keywords: object) -> None:
+        self._case.log("read the MAC table")
 
     def holds(self, count: int, on: Port, asked_from: Port) -> None:
         self.flush()

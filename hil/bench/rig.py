@@ -1,19 +1,22 @@
 """The lab for the length of a run: configured, read back, and proved between cases."""
 
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
+from hil.bench.diagnosis import Unproved, no_forwarding, no_frames
 from hil.bench.links import Links
-from hil.bench.probe import Failure
+from hil.bench.paths import BPDU, Path, Paths, lost_on, silent_on, unproved
+from hil.bench.probe import Failure, Probe
 from hil.bench.wire import Wire
 from hil.frames import broadcast, unicast
 from testbed.clock import attempts
-from testbed.config import Access, Config
+from testbed.config import Access, Change, Config, Trunk
 from testbed.errors import BenchError, Lacking
 from testbed.hardware import Hardware
 from testbed.lab import Lab
 from testbed.platforms.base import State
-from testbed.stp import HELLO
+from testbed.stp import HELLO, Mode, SpanningTree, StpPort
 from testbed.vocabulary import DEFAULT_VLAN, Cable, Port
 
 READ_BACK_SECONDS = 5
@@ -43,6 +46,9 @@ class Rig:
         """What the switches in use were last seen to have, parked ports included."""
         self.tap: Callable[[list[str], bool], None] = lambda commands, is_baseline: None
         """Hears the commands of each change."""
+        self.is_proved = False
+        """Whether the cables were proved since the last case began."""
+        self._paths = Paths(self.wire)
         self._proofs = 0
         self._unproved = {*lab.tester_ports(self.switch.name), *self.links.peers}
 
@@ -119,20 +125,69 @@ class Rig:
         if is_first:
             self._require_true_cabling()
         self._unproved.clear()
+        self.is_proved = True
 
-    def _set_baseline(self, switches: Sequence[str], linked: Sequence[Port] = ()) -> None:
+    def prove_silences(self, probes: Sequence[Probe]) -> None:
+        """At the baseline, show that each frame was sent, and that a wrong copy would be seen."""
+        self._paths.learn_from(probes)
+        if paths := self._prove_paths(silent_on(probes)):
+            raise unproved("silence proves nothing", paths)
+
+    def prove_losses(self, probe: Probe) -> None:
+        """At the baseline, show that the cables carry the kind of frame that went missing."""
+        if paths := self._prove_paths(lost_on(probe)):
+            raise unproved("the bench may have lost the frame", paths)
+
+    def _prove_paths(self, paths: set[Path]) -> set[Path]:
+        """Return those that cannot be proved. Each of the others is proved once in a run."""
+        switches, vlan = self.config.switches, self.parking_vlan()
+        groups = [self.lab.tester_ports(name) for name in switches]
+        self._try_paths({path for path in paths if not path.kind.needs_trunks}, groups)
+        if tagged := {path for path in self._paths.missing(paths) if path.kind.is_tagged}:
+            with self._leaving_baseline(*(Trunk(p, [vlan]) for ports in groups for p in ports)):
+                self._try_paths(tagged, groups)
+        return self._paths.missing(paths)
+
+    def _try_paths(self, paths: set[Path], groups: Sequence[Sequence[Port]]) -> None:
+        for ports in groups:
+            self._paths.prove(paths, ports, self.parking_vlan())
+
+    def prove_bpdus(self, silent: set[Port], mode: Mode) -> None:
+        """At the baseline, show that a BPDU from each of these ports would be seen."""
+        if not (ports := silent - self.wire.bpdu_ports):
+            return
+        tree = SpanningTree(self.parking_vlan(), mode)
+        with self._leaving_baseline(tree, *map(StpPort, sorted(ports, key=str))):
+            for _ in attempts(self.wire, 3 * HELLO):
+                if not (deaf := ports - self.wire.bpdu_ports):
+                    return
+        raise unproved("silence proves nothing", {Path(port, "out of", BPDU) for port in deaf})
+
+    @contextmanager
+    def _leaving_baseline(self, *changes: Change) -> Iterator[None]:
+        switches, self.is_proved = self.config.switches, False
+        self._set_baseline(switches, changes=changes)
+        yield
+        self._set_baseline(switches)
+        self._unproved.clear()
+        self.is_proved = True
+
+    def _set_baseline(
+        self, switches: Sequence[str], linked: Sequence[Port] = (), changes: Sequence[Change] = ()
+    ) -> None:
         try:
             ports = [*(p for name in switches for p in self.lab.tester_ports(name)), *linked]
             parked = Config().changed(*(Access(port, self.parking_vlan()) for port in ports))
-            self.configure(self.with_idle_ports_parked(parked), is_baseline=True)
+            self.configure(self.with_idle_ports_parked(parked.changed(*changes)), is_baseline=True)
         except (Failure, Lacking) as problem:
-            raise BenchError(f"cannot set the baseline configuration: {problem}") from None
+            raise Unproved(f"cannot set the baseline configuration: {problem}") from None
 
     def _prove(self, ports: Sequence[Port], across: Cable | None = None) -> None:
         if len(ports) > FEW_PORTS and self._all_reach_the_first(ports):
             return
         self._proofs += 1
-        seen = {p: self.wire.send(f"proof {self._proofs}", p, broadcast()).seen for p in ports}
+        case = f"proof {self._proofs}"
+        seen = {p: self.wire.send(case, p, broadcast()).seen for p in ports}
         # Every copy is awaited, so that none is still in the switch at the next change.
         self.wire.wait_for(lambda: all(seen[p].keys() >= set(ports) - {p} for p in ports))
         self.wire.close_window()
@@ -141,10 +196,9 @@ class Rig:
         }
         sound = {into for into, _ in passed} & {out for _, out in passed}
         if dead := [port for port in ports if port not in sound]:
-            raise BenchError(
-                f"dead cable on {', '.join(map(str, across or dead))}: "
-                "with all ports in one VLAN, frames do not pass both ways"
-            )
+            self.catch_up()
+            vlan = self.parking_vlan()
+            raise no_frames(self.wire, self.switches, vlan, case, ports, dead, across)
 
     def _all_reach_the_first(self, ports: Sequence[Port]) -> bool:
         """Prove the cables with two copies a port. Only floods from all can say which is dead."""
@@ -193,7 +247,7 @@ class Rig:
                 break
         else:
             lines = ["the switch took the configuration, but shows another", *differences]
-            raise Failure("\n  ".join(lines), observed="; ".join(differences))
+            raise Failure("\n  ".join(lines), "; ".join(differences), is_certain=True)
         risen = [p for p in self.links.peers if config.is_up(p) and not self.config.is_up(p)]
         if meets_a_tree := bool(set(risen) - config.stp_ports.keys()):
             self.wire.skip(HELLO + 0.5)  # A switch's own tree may stop the port at its next hello.
@@ -215,8 +269,7 @@ class Rig:
         for _ in attempts(self.wire, FORWARDING_SECONDS):
             if not (waiting := _waiting(config, self._observe(config))):
                 return
-        reasons = "; ".join(f"{port}: {reason}" for port, reason in waiting.items())
-        raise BenchError(f"still not forwarding after {FORWARDING_SECONDS} s: {reasons}")
+        raise no_forwarding(self.switches, waiting, FORWARDING_SECONDS)
 
 
 def _waiting(config: Config, states: Mapping[str, State]) -> dict[Port, str]:

@@ -34,15 +34,10 @@ class Session:
         (needs,) = [mark for mark in test.pytestmark if mark.name == "needs"]
         require(self.rig.lab, self.rig.profile, **needs.kwargs)
         deviation = self.rig.profile.deviations.get(test.__name__)
+        if not self.rig.is_proved:
+            self.rig.prove_cables()
         case = Case(self.rig, f"try {next(self._numbers)}", deviation, log)
-        failure = None
-        try:
-            test(Bench(case))
-            case.finish()
-        except Failure as raised:
-            failure = raised
-        self.rig.prove_cables()
-        return failure
+        return case.run(lambda: test(Bench(case)))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from itertools import takewhile
 
 from hil.bench.case import Case
+from hil.bench.checks import Checks
 from hil.bench.neighbours import TOLERANCE
 from hil.bench.probe import Probe
 from hil.events import Measure
@@ -16,12 +17,13 @@ STEADY = 1.0
 MOST_FRAMES = 1500
 
 
-class Stream:
+class Stream(Checks):
     """Any frame may be lost or flooded, but none may be doubled or leave its VLAN."""
 
     def __init__(self, case: Case, port: Port, frame: Frame, to: Port, origin: str) -> None:
         __tracebackhide__ = True
-        self._case, self._wire = case, case.rig.wire
+        super().__init__(case)
+        self._wire = case.rig.wire
         self._port, self._frame, self._to, self._origin = port, frame, to, origin
         _, self._flooded = case.flood_of(port, frame.tag)
         self._sent: list[tuple[float, Probe]] = []

@@ -58,6 +58,8 @@ class Wire:
         self._run = (round(clock.now() * 1e6) % (1 << 48)).to_bytes(6)
         self._marker = re.compile(re.escape(b"hil" + self._run) + b"(.{4})", re.DOTALL)
         self._traces: dict[bytes, Trace] = {}
+        self._by_addresses: dict[bytes, Trace] = {}
+        """The latest frame between each two addresses, and from each host that was made up."""
         self._hosts: dict[tuple[str, Port], str] = {}
         self._heard_of: set[str] = set()
         self._repeats: dict[object, tuple[float, float, Callable[[], None]]] = {}
@@ -68,6 +70,8 @@ class Wire:
         self._storms = False
         self.strangers: set[tuple[Port, str]] = set()
         """Some of the senders that are neither the tester nor a switch's own protocols."""
+        self.bpdu_ports: set[Port] = set()
+        """Those from which a BPDU has been captured."""
         self.watchdog: Callable[[bool], bool] = lambda storms: False
         """Is told, as frames come in, if there is a storm, and says if it has ended one."""
         self.tap: Callable[[Sighting], None] = lambda sighting: None
@@ -123,6 +127,9 @@ class Wire:
         payload = marker + FILLING[: frame.size - len(marker)]
         to, source = self.mac(case, frame.to), self.mac(case, frame.source or port)
         trace = self._traces[serial] = Trace(case, encode(to, source, frame, payload))
+        self._by_addresses[trace.data[:12]] = trace
+        if not isinstance(frame.source, str):
+            self._by_addresses[trace.data[6:12]] = trace
         self._tester.send(port, data := padded(trace.data))
         self._last_sent = self._clock.now()
         self.tap(Sighting(self._last_sent, port, data, True, trace))
@@ -188,7 +195,7 @@ class Wire:
 
     def _file(self, captured: Captured) -> None:
         found = self._marker.search(captured.data)
-        if found and (trace := self._traces.get(found[1])):
+        if trace := self._origin(captured.data, self._traces.get(found[1]) if found else None):
             if len(copies := trace.seen.setdefault(captured.port, [])) < STORM:
                 copies.append(compare(trace.data, captured.data))
                 self.tap(Sighting(self.now(), captured.port, captured.data, False, trace))
@@ -196,12 +203,20 @@ class Wire:
             self._heard_of.add(trace.case)
         elif captured.data[:6].hex(":") == BRIDGE_GROUP:
             self._bpdus.append((self.now(), captured))
+            self.bpdu_ports.add(captured.port)
             self.tap(Sighting(self.now(), captured.port, captured.data, False))
             for port, source in self._echoes.items():
                 if source == captured.port:
                     self._send_bpdu(port, captured.data)
         elif not found and not _is_switch_talk(captured.data) and len(self.strangers) < STRANGERS:
             self.strangers.add((captured.port, captured.data[6:12].hex(":")))
+
+    def _origin(self, data: bytes, marked: Trace | None) -> Trace | None:
+        """Find the frame that this is a copy of. If its marker is damaged, its source tells."""
+        if marked and marked.data[6:12] == data[6:12]:
+            return marked
+        sender = self._by_addresses.get(data[:12]) or self._by_addresses.get(data[6:12])
+        return marked if marked and (not sender or sender.case == marked.case) else sender
 
     def _send_bpdu(self, port: Port, data: bytes) -> None:
         # A neighbour goes on speaking to a port that is down. A dead cable fails its proof.

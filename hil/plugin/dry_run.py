@@ -1,6 +1,6 @@
 """Takes the place of the whole plugin in a dry run, which prints commands and gives no verdict."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TextIO
@@ -8,9 +8,10 @@ from typing import TextIO
 import pytest
 
 from hil.bench.bench import Bench
-from hil.bench.needs import require
+from hil.bench.case import Case
 from hil.bench.rehearsal import Nowhere, RehearsedBench, RehearsedCase, RehearsedRig
 from hil.bench.rig import Rig
+from hil.plugin.life_cycle import CASE, LifeCycle
 from hil.results import Exit
 from testbed.connect import reach
 from testbed.errors import Lacking
@@ -18,8 +19,9 @@ from testbed.hardware import Hardware
 from testbed.lab import Lab
 
 
-class DryRun:
+class DryRun(LifeCycle):
     def __init__(self, rig: Rig, say: Callable[[str], None]) -> None:
+        super().__init__(rig.lab)
         self._rig = rig
         self._say = say
         self._has_run = self._has_erred = self._is_bad_input = False
@@ -35,26 +37,19 @@ class DryRun:
             self._is_bad_input = True
             self._say(f"{report.nodeid} cannot be loaded: {report.longreprtext.splitlines()[-1]}")
 
-    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+    def pytest_runtest_protocol(self, item: pytest.Item) -> None:
         self._say(item.name)
-        for marker in item.iter_markers("needs"):
-            require(self._rig.lab, self._rig.profile, *marker.args, **marker.kwargs)
 
-    @pytest.fixture
-    def bench(self, request: pytest.FixtureRequest) -> Iterator[Bench]:
-        self._case = RehearsedCase(self._rig, request.node.nodeid, None, lambda _: None)
-        yield RehearsedBench(self._case, self._say)
+    def open_case(self, item: pytest.Item) -> tuple[Case, Bench]:
+        case = RehearsedCase(self._rig, item.nodeid, None, lambda _: None)
+        return case, RehearsedBench(case, self._say)
+
+    def close_case(self, case: Case) -> None:
         self._say("back to the baseline")
-        self._rig.prove_cables()
+        case.close()
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
-        yield
-        if "bench" in getattr(item, "fixturenames", ()):
-            self._case.finish()
-            self._has_run = True
-
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+        self._has_run |= call.when == "call" and not call.excinfo and CASE in item.stash
         if call.excinfo and call.excinfo.errisinstance((Lacking, pytest.skip.Exception)):
             self._say(f"skipped: {call.excinfo.value}")
         elif call.excinfo:

@@ -1,7 +1,7 @@
 """Runs cases on a lab: opens it, gives each case its bench, logs verdicts, and restores it."""
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack
 from functools import partial
 
@@ -9,7 +9,6 @@ import pytest
 
 from hil.bench.bench import Bench
 from hil.bench.case import Case
-from hil.bench.needs import require
 from hil.bench.rig import Rig
 from hil.events import (
     INTERRUPTED,
@@ -22,6 +21,7 @@ from hil.events import (
     Step,
     Verdict,
 )
+from hil.plugin.life_cycle import CASE, LifeCycle
 from hil.plugin.markers import describe, marker_warnings
 from hil.plugin.recorder import Recorder
 from hil.plugin.verdicts import failed, verdict_of
@@ -35,22 +35,20 @@ BROKEN_BENCH = "the bench does not work"
 VERDICTS = pytest.StashKey[list[Verdict]]()
 
 
-class Runner:
+class Runner(LifeCycle):
     """Without a recorder, it spends nothing on evidence."""
 
     def __init__(
         self, lab: Lab, log: Callable[[Event], None], recorder: Recorder | None = None
     ) -> None:
+        super().__init__(lab)
         self.make_case: Callable[..., Case] = Case
-        self._lab = lab
-        self._profile = lab.under_test[1].profile()
         self._log = log
         self._recorder = recorder
         self._open = ExitStack()
         self._held = ExitStack()
         self._hardware: Hardware | None = None
         self._rig: Rig | None = None
-        self._cables_proved = False
         self._interrupted = False
         self._deselected: list[pytest.Item] = []
         self._cases: dict[str, Case] = {}
@@ -75,54 +73,39 @@ class Runner:
     def pytest_runtest_protocol(self, item: pytest.Item) -> None:
         self._runs[item.nodeid] += 1
         self._named[self._name(item.nodeid)] = item.nodeid, self._runs[item.nodeid]
-        item.stash[VERDICTS] = []
+        item.stash[VERDICTS], item.stash[CASE] = [], None
         self._log(CaseStarted(case=item.nodeid))
         if self._recorder:
             self._recorder.begin(item, self._name(item.nodeid), self._runs[item.nodeid])
 
-    def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        for marker in item.iter_markers("needs"):
-            require(self._lab, self._profile, *marker.args, **marker.kwargs)
-
-    @pytest.fixture
-    def bench(self, request: pytest.FixtureRequest) -> Iterator[Bench]:
-        """The switch under test and the tester's ports."""
-        case, name = request.node.nodeid, self._name(request.node.nodeid)
+    def open_case(self, item: pytest.Item) -> tuple[Case, Bench]:
         try:
             rig = self._proved_rig()
         except (BenchError, InputError) as error:
-            request.session.shouldfail = BROKEN_BENCH
+            item.session.shouldfail = BROKEN_BENCH
             if isinstance(error, InputError):
                 self._log(Problem(subject="lab", message=str(error), bad_input=True))
             elif isinstance(error, Unrestored):
                 self._log(Problem(subject="restore", message=str(error)))
             raise
-        deviation = self._profile.deviations.get(request.node.name)
-        self._cables_proved = False
-        self._cases[name] = self.make_case(rig, name, deviation, partial(self._step, case))
-        yield Bench(self._cases[name])
-        if not self._interrupted:
-            try:
-                rig.wire.close_window()
-            finally:
-                self._proved_rig()
+        name, deviation = self._name(item.nodeid), self._profile.deviations.get(item.name)
+        case = self.make_case(rig, name, deviation, partial(self._step, item.nodeid))
+        self._cases[name] = case
+        return case, Bench(case)
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
-        __tracebackhide__ = True
-        yield
-        if case := self._cases.get(self._name(item.nodeid)):
-            case.finish()
+    def close_case(self, case: Case) -> None:
+        if not self._interrupted:
+            case.close()
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        case = self._cases.get(self._name(item.nodeid))
+        case = item.stash[CASE]
         deviation = self._profile.deviations.get(item.name) if case and case.deviated else None
         verdicts = item.stash[VERDICTS]
-        verdicts.append(verdict_of(item, call, report, deviation))
+        verdicts.append(verdict_of(item, call, report, case, verdicts, deviation))
         if call.when == "teardown":  # Only now are the cables proved again.
             self._conclude(item.nodeid, verdicts)
         return report
@@ -144,7 +127,7 @@ class Runner:
     def move_to(self, lab: Lab) -> Rig:
         """Let go of the lab in hand, and open another of the same profile for the next cases."""
         self._held.close()
-        self._lab, self._hardware, self._rig, self._cables_proved = lab, None, None, False
+        self._lab, self._hardware, self._rig = lab, None, None
         return self._proved_rig()
 
     def _name(self, case: str) -> str:
@@ -166,9 +149,8 @@ class Runner:
             self._rig = Rig(self._hardware, self._lab)
             if self._recorder:
                 self._recorder.attach(self._rig)
-        if not self._cables_proved:
+        if not self._rig.is_proved:
             self._rig.prove_cables()
-            self._cables_proved = True
         return self._rig
 
     def _conclude(self, case: str, phases: list[Verdict]) -> None:
@@ -181,7 +163,9 @@ class Runner:
             self._recorder.save(name, ran, is_wrong=bool(statuses & {"failed", "deviation"}))
         seconds = sum(verdict.seconds for verdict in phases)
         for verdict in [one for one in phases if one.status != "passed"] or phases[:1]:
-            self._log(verdict.model_copy(update={"seconds": seconds, "run": run}))
+            uses_switch = ran is not None or verdict.status != "passed"
+            update = {"seconds": seconds, "run": run, "uses_switch": uses_switch}
+            self._log(verdict.model_copy(update=update))
             seconds = 0
             if verdict.status in ("failed", "error"):
                 self._cases.pop(name, None)

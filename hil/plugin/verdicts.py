@@ -1,11 +1,18 @@
 """From pytest's three outcomes to our five."""
 
+from collections.abc import Sequence
+from unittest import SkipTest
+
 import pytest
 
+from hil.bench.case import Case
 from hil.bench.probe import Failure
 from hil.events import Status, Verdict
 from testbed.errors import BenchError, InputError, Lacking
 from testbed.profile import Deviation
+
+ASSERTIONS = AssertionError, pytest.fail.Exception
+SKIPS = pytest.skip.Exception, pytest.xfail.Exception, SkipTest
 
 
 def failed(case: str, run: int, failure: Failure) -> Verdict:
@@ -17,29 +24,39 @@ def verdict_of(
     item: pytest.Item,
     call: pytest.CallInfo[None],
     report: pytest.TestReport,
+    case: Case | None,
+    earlier: Sequence[Verdict],
     deviation: Deviation | None,
 ) -> Verdict:
     """Judge one phase of a case, and bring pytest's own report into line."""
     error = call.excinfo.value if call.excinfo else None
+    was_red = any(verdict.status in ("failed", "error") for verdict in earlier)
+    if case and not was_red:
+        error = case.outcome(error)
     status: Status
     observed = None
     if isinstance(error, BenchError | InputError):
-        status, message = "error", str(error)
+        # Trouble after a failure is added to its message, and does not overrule it.
+        status, message = "failed" if case and case.has_failed else "error", str(error)
         _fail(report, message)
-    elif isinstance(error, Failure):  # Only a known deviation excuses it, never an xfail mark.
+    elif isinstance(error, Failure):
         status, message, observed = "failed", str(error), error.observed
         _fail(report, message)
     elif isinstance(error, Lacking):
         status, message = "skipped", str(error)
         _skip(item, report, message)
-    elif report.skipped:
+    elif report.skipped and _is_excused(error, case):
         reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else "expected to fail"
         status, message = "skipped", reason.removeprefix("Skipped: ")
-    elif report.failed:
+    elif not report.passed:
         # A test's own assertion speaks of the switch. Any other exception is the test's fault.
-        asserted = error is None or isinstance(error, AssertionError | pytest.fail.Exception)
+        asserted = error is None or isinstance(error, ASSERTIONS)
         status = "failed" if asserted and call.when == "call" else "error"
         message = _explain(item, call) or report.longreprtext
+        if report.skipped:
+            _fail(report, message)
+    elif call.when == "teardown" and [verdict.status for verdict in earlier] == ["passed"]:
+        status, message = "skipped", "only its fixtures were set up, as with --setup-plan"
     elif deviation and call.when == "call":
         status, observed = "deviation", "; ".join(deviation.observed)
         message = f"known deviation: {observed}\n  evidence: {deviation.evidence}"
@@ -54,6 +71,11 @@ def verdict_of(
         seconds=call.duration,
         is_lacking=isinstance(error, Lacking),
     )
+
+
+def _is_excused(error: BaseException | None, case: Case | None) -> bool:
+    """An xfail mark excuses nothing but an assertion in a test that has no bench."""
+    return error is None or isinstance(error, SKIPS if case else (*SKIPS, *ASSERTIONS))
 
 
 def _fail(report: pytest.TestReport, message: str) -> None:

@@ -118,7 +118,7 @@ def test_bad_input_gives_exit_2(tmp_path, arguments, message):
 
 def test_a_folder_runs_each_scenario_and_script_once(tmp_path):
     (tmp_path / "apart.yaml").write_text(SCENARIO)
-    script(tmp_path, "def test_by_hand(bench): bench.ports(2)")
+    script(tmp_path, "def test_by_hand(bench): bench.mac_table.flush()")
     mock_lab(tmp_path)
     for _ in range(2):  # The second time, the first run's own output is in the folder.
         assert hil("run", ".", cwd=tmp_path).returncode == 0
@@ -133,14 +133,14 @@ def test_scripts_run_in_the_order_given_whatever_their_names(tmp_path):
     (tmp_path / ".build").mkdir()
     names = [".build/test_z.py", "my [odd] name.py", "test_a.py"]
     for number, name in enumerate([*names, "test_unasked.py"]):
-        script(tmp_path, f"def test_{number}(bench): pass", name)
+        script(tmp_path, f"def test_{number}(bench): bench.mac_table.flush()", name)
     assert hil("run", *names, cwd=tmp_path).returncode == 0
     assert list(cases(tmp_path)) == ["test_0", "test_1", "test_2"]
 
 
 def test_a_script_stands_in_for_the_scenario_beside_it(tmp_path):
     (tmp_path / "apart.yaml").write_text(SCENARIO)
-    script(tmp_path, "def test_edited(bench): bench.ports(2)", "test_apart.py")
+    script(tmp_path, "def test_edited(bench): bench.mac_table.flush()", "test_apart.py")
     done = hil("run", ".", cwd=tmp_path)
     assert list(cases(tmp_path)) == ["test_edited"]
     assert "test_apart.py differs from its scenario" in done.stderr
@@ -165,7 +165,7 @@ def test_plain_pytest_without_a_lab_asks_for_one(tmp_path):
 
 def test_junit_keeps_the_outcomes_apart_and_any_text_as_text(tmp_path):
     source = r"""
-        def test_passes(bench): pass
+        def test_passes(bench): bench.mac_table.flush()
         def test_fails(bench): pytest.fail("\x1b[31m ]]> <b> \0 交换机")
         def test_errs(bench): 1 / 0
         def test_skips(bench): bench.ports(99)
@@ -179,10 +179,10 @@ def test_junit_keeps_the_outcomes_apart_and_any_text_as_text(tmp_path):
 
 
 def test_a_killed_run_leaves_its_events_and_no_stale_report(tmp_path):
-    hil("run", script(tmp_path, "def test_first(bench): pass"), cwd=tmp_path)
+    hil("run", script(tmp_path, "def test_first(bench): bench.mac_table.flush()"), cwd=tmp_path)
     source = """
         import os
-        def test_first(bench): pass
+        def test_first(bench): bench.mac_table.flush()
         def test_second(bench): os._exit(9)
     """
     assert hil("run", script(tmp_path, source), cwd=tmp_path).returncode == 9
@@ -195,6 +195,6 @@ def test_a_killed_run_leaves_its_events_and_no_stale_report(tmp_path):
 
 
 def test_a_lost_worker_is_an_error(tmp_path):
-    source = "import os\ndef test_dies(bench): os._exit(9)\ndef test_lives(bench): pass"
+    source = "import os\ndef test_dies(bench): os._exit(9)\ndef test_lives(bench): bench.mac_table.flush()"
     assert hil("run", script(tmp_path, source), "-n", "2", cwd=tmp_path).returncode == 3
     assert [case["status"] for case in cases(tmp_path).values()] == ["error", "passed"]

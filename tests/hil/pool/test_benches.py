@@ -44,7 +44,7 @@ def test_cases_go_where_they_can_run_and_one_report_says_where(tmp_path):
         def test_fits_nowhere(bench): pass
 
         @pytest.mark.parametrize("n", range(4))
-        def test_unstated_need(bench, n): bench.ports(3)
+        def test_unstated_need(bench, n): bench.configure(Access(bench.ports(3)[0], 10))
 
         def test_unstated_and_unmet(bench): bench.ports(9)
     """

@@ -36,6 +36,7 @@ SOURCE = r"""
         pytest.fail(bench._case.rig.switch.platform.send("show vlan brief"))
 
     def test_errs(bench):
+        bench.configure(Access(*bench.ports(1), 10))
         if bench._case.rig.lab.under_test[1].options.faults:
             bench._case.rig.switch.platform.send("show garbage")
 

@@ -26,9 +26,7 @@ def test_the_commands_are_those_of_a_real_run(monkeypatch, kind, case):
     with dry_run.rehearsal(world.lab, printed) as plugin:
         exec(write_script(scenario(case)), names := {})
         rehearsed = RehearsedCase(plugin._rig, case, None, print)
-        names[f"test_{case}"](RehearsedBench(rehearsed, print))
-        rehearsed.finish()
-        plugin._rig.prove_cables()
+        rehearsed.run(lambda: names[f"test_{case}"](RehearsedBench(rehearsed, print)))
     assert changes(wire.lines) == []
     with world.session(wire) as session:
         assert session.try_out(scenario(case)) is None

@@ -1,0 +1,206 @@
+"""Proves each cable for each kind of frame, since silence counts only on a proved path.
+
+An interface can lose tagged frames, long ones or multicast, and still carry a plain broadcast.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import count
+from typing import Literal, NamedTuple
+
+from hil.bench.codec import Copy
+from hil.bench.diagnosis import Unproved, listed
+from hil.bench.probe import Probe
+from hil.bench.wire import Wire
+from hil.frames import (
+    BROADCAST,
+    DEFAULT_PACKETS,
+    MTU,
+    UNKNOWN_UNICAST,
+    Frame,
+    broadcast,
+    is_group,
+    multicast,
+    unknown_unicast,
+)
+from testbed.config import Config, Trunk
+from testbed.vocabulary import SERVICE_TPID, UNTAGGED, Port, Tagged, Tagging
+
+LONGEST_SMALL = 256
+"""The bytes of payload up to which a frame is as easy to carry as the shortest."""
+ANY_TAG = Tagged(1)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One way in which a frame differs from a small untagged broadcast."""
+
+    name: str
+    sample: Frame = field(compare=False)
+
+    @property
+    def is_tagged(self) -> bool:
+        return isinstance(self.sample.tag, Tagged)
+
+    @property
+    def needs_trunks(self) -> bool:
+        return self.is_tagged and self not in (PRIORITY_TAGGED, SERVICE_TAGGED)
+
+
+TAGGED = Kind("tagged", broadcast(ANY_TAG))
+PRIORITY_TAGGED = Kind("priority-tagged", broadcast(Tagged(0)))
+SERVICE_TAGGED = Kind("802.1ad-tagged", broadcast(replace(ANY_TAG, tpid=SERVICE_TPID)))
+DOUBLE_TAGGED = Kind("double-tagged", broadcast(replace(ANY_TAG, inner=ANY_TAG)))
+MULTICAST = Kind("multicast", multicast())
+UNICAST = Kind("unicast", unknown_unicast())
+BPDU = Kind("BPDU", multicast())
+FAMILIES = {
+    family: Kind(family.replace("ip", "IP"), broadcast(packet=packet))
+    for family, packet in DEFAULT_PACKETS.items()
+}
+
+
+class Path(NamedTuple):
+    port: Port
+    way: Literal["into", "out of"]
+    kind: Kind
+
+
+class Paths:
+    """The paths that frames were seen to take in this run."""
+
+    def __init__(self, wire: Wire) -> None:
+        self.proved: set[Path] = set()
+        self._wire = wire
+        self._numbers = count(1)
+
+    def missing(self, paths: set[Path]) -> set[Path]:
+        return paths - self.proved
+
+    def learn_from(self, probes: Iterable[Probe]) -> None:
+        for probe in _distinct(probes):
+            self._learn(probe.port, probe.frame, probe.trace.seen)
+
+    def prove(self, paths: set[Path], ports: Sequence[Port], vlan: int) -> None:
+        """Send samples between one switch's ports, which are all in one VLAN."""
+        wire, case = self._wire, f"proof of paths {next(self._numbers)}"
+        for is_first in True, False:  # The second time, the switch knows the hosts.
+            wanted = {path for path in self.missing(paths) if path.port in ports}
+            sent = []
+            for kind in sorted({path.kind for path in wanted}, key=lambda kind: kind.name):
+                for port, following in zip(ports, [*ports[1:], ports[0]], strict=True):
+                    frame = _in_vlan(kind.sample, vlan)
+                    ends = set(ports) - {port}
+                    if frame.to == UNKNOWN_UNICAST:
+                        frame, ends = replace(frame, to=following), {following}
+                    elif is_first and port not in ports[:2] and (port, "into", kind) not in wanted:
+                        continue
+                    sent.append((port, frame, ends, wire.send(case, port, frame).seen))
+            if not sent:
+                return
+            # Every copy is awaited, so that none is still in the switch at the next change.
+            wire.wait_for(lambda: all(seen.keys() >= ends for *_, ends, seen in sent))  # noqa: B023
+            wire.close_window()
+            for port, frame, _, seen in sent:
+                self._learn(port, frame, seen)
+
+    def _learn(self, port: Port, frame: Frame, seen: Mapping[Port, Sequence[Copy]]) -> None:
+        if seen:
+            self.proved.update(_paths([port], "into", frame, frame.tag))
+        for out, copies in seen.items():
+            self.proved.update(_paths([out], "out of", frame, copies[0].tag))
+
+
+def silent_on(probes: Iterable[Probe]) -> set[Path]:
+    """Return the paths into which frames vanished, and those on which a wrong copy would come."""
+    paths: set[Path] = set()
+    for probe in _distinct(probes):
+        frame, config = probe.frame, probe.config
+        silent = config.ports.keys() - config.peers.keys() - probe.trace.seen.keys()
+        tags: list[Tagging] = [UNTAGGED]
+        if isinstance(frame.tag, Tagged) or _has_trunks(config):
+            tags.append(ANY_TAG)
+        if PRIORITY_TAGGED not in _kinds(frame, frame.tag):  # No switch sends such a tag.
+            tags.append(frame.tag)
+        paths.update(_paths([probe.port], "into", frame, frame.tag))
+        paths.update(path for tag in tags for path in _paths(silent, "out of", frame, tag))
+    return paths
+
+
+def lost_on(probe: Probe) -> set[Path]:
+    """Return the paths that the missing copies of a frame should have taken."""
+    frame, seen = probe.frame, probe.trace.seen
+    paths = set() if seen else set(_paths([probe.port], "into", frame, frame.tag))
+    for port, tag in probe.allowed[0].items():
+        if port not in seen and port not in probe.config.peers:
+            paths.update(_paths([port], "out of", frame, tag))
+    return paths
+
+
+def unproved(consequence: str, paths: Iterable[Path]) -> Unproved:
+    ports = defaultdict(list)
+    for path in sorted(paths, key=lambda path: (path.kind.name, path.way, str(path.port))):
+        ports[path.kind.name, path.way].append(path.port)
+    kinds = " or ".join(dict.fromkeys(name for name, _ in ports))
+    lines = [
+        f"{consequence}, as the cables cannot be proved for {kinds} frames",
+        *(
+            f"known: with all ports in one VLAN, no {name} frame passes {way} {listed(on)}"
+            for (name, way), on in ports.items()
+        ),
+        "suspected: the tester's interfaces, as by their MTU or filters, or the switch",
+    ]
+    return Unproved("\n  ".join(lines))
+
+
+def _distinct(probes: Iterable[Probe]) -> Iterable[Probe]:
+    """A capacity case sends thousands that differ only in their addresses."""
+
+    def key(probe: Probe) -> object:
+        seen = tuple((port, copies[0].tag) for port, copies in probe.trace.seen.items())
+        return probe.port, id(probe.config), _kinds(probe.frame, probe.frame.tag), seen
+
+    return {key(probe): probe for probe in probes}.values()
+
+
+def _has_trunks(config: Config) -> bool:
+    return any(isinstance(mode, Trunk) for mode in config.ports.values())
+
+
+def _paths(
+    ports: Iterable[Port], way: Literal["into", "out of"], frame: Frame, tag: Tagging
+) -> Iterator[Path]:
+    kinds = _kinds(frame, tag)
+    return (Path(port, way, kind) for port in ports for kind in kinds)
+
+
+def _kinds(frame: Frame, tag: Tagging) -> tuple[Kind, ...]:
+    """Return the kinds that a frame is of, when it has this tag."""
+    kinds = []
+    if isinstance(tag, Tagged):
+        is_service = tag.tpid == SERVICE_TPID
+        kinds.append(SERVICE_TAGGED if is_service else TAGGED if tag.vlan else PRIORITY_TAGGED)
+        if isinstance(tag.inner, Tagged):
+            kinds.append(DOUBLE_TAGGED)
+    if frame.to != BROADCAST:
+        kinds.append(MULTICAST if is_group(frame.to) else UNICAST)
+    if frame.packet:
+        kinds.append(FAMILIES[frame.packet.family])
+    if frame.length > LONGEST_SMALL:  # No switch has to carry a proof of more than the MTU.
+        kinds.append(_long(min(frame.length, MTU), isinstance(tag, Tagged)))
+    return tuple(kinds)
+
+
+@lru_cache
+def _long(size: int, is_tagged: bool) -> Kind:
+    if is_tagged:
+        return Kind(f"tagged {size}-byte", broadcast(ANY_TAG, size=size))
+    return Kind(f"{size}-byte", broadcast(size=size))
+
+
+def _in_vlan(sample: Frame, vlan: int) -> Frame:
+    if isinstance(sample.tag, Tagged) and sample.tag.vlan:
+        return replace(sample, tag=replace(sample.tag, vlan=vlan))
+    return sample

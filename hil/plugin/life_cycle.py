@@ -1,0 +1,51 @@
+"""Takes each case through its life under pytest: its needs, its bench, its checks, its end."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterator
+
+import pytest
+
+from hil.bench.bench import Bench
+from hil.bench.case import Case
+from hil.bench.needs import require
+from testbed.errors import BenchError
+from testbed.lab import Lab
+
+CASE = pytest.StashKey[Case | None]()
+"""That of the test's latest run, if it has asked for the bench."""
+
+
+class LifeCycle(ABC):
+    def __init__(self, lab: Lab) -> None:
+        self._lab = lab
+        self._profile = lab.under_test[1].profile()
+
+    @abstractmethod
+    def open_case(self, item: pytest.Item) -> tuple[Case, Bench]: ...
+
+    @abstractmethod
+    def close_case(self, case: Case) -> None: ...
+
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        for marker in item.iter_markers("needs"):
+            require(self._lab, self._profile, *marker.args, **marker.kwargs)
+
+    @pytest.fixture
+    def bench(self, request: pytest.FixtureRequest) -> Iterator[Bench]:
+        """The switch under test and the tester's ports."""
+        case, bench = self.open_case(request.node)
+        request.node.stash[CASE] = case
+        yield bench
+        self.close_case(case)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
+        __tracebackhide__ = True
+        yield
+        if case := item.stash.get(CASE, None):
+            case.finish()
+        elif "bench" in getattr(item, "fixturenames", ()):
+            raise BenchError(
+                "nothing was checked: `bench` here is another fixture, which hides that of hil; "
+                "rename it"
+            )
