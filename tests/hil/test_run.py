@@ -189,12 +189,16 @@ def test_a_killed_run_leaves_its_events_and_no_stale_report(tmp_path):
     assert {path.name for path in (tmp_path / "hil-out").iterdir()} == {"events.jsonl", "evidence"}
     lines = (tmp_path / "hil-out/events.jsonl").read_text().splitlines()
     assert [json.loads(line)["event"] for line in lines] == [
-        *("run started", "planned", "case started", "connected", "evidence", "verdict"),
+        *("run started", "planned", "case started", "connected", "step", "evidence", "verdict"),
         "case started",
     ]
 
 
 def test_a_lost_worker_is_an_error(tmp_path):
-    source = "import os\ndef test_dies(bench): os._exit(9)\ndef test_lives(bench): bench.mac_table.flush()"
+    source = """
+        import os
+        def test_dies(bench): os._exit(9)
+        def test_lives(bench): bench.mac_table.flush()
+    """
     assert hil("run", script(tmp_path, source), "-n", "2", cwd=tmp_path).returncode == 3
     assert [case["status"] for case in cases(tmp_path).values()] == ["error", "passed"]

@@ -63,7 +63,9 @@ def test_a_leak_to_a_port_that_the_case_does_not_use_is_seen(tmp_path):
 
 
 def test_a_leak_after_the_case_has_ended_still_fails_it(tmp_path):
-    innocent = "\n    def test_innocent(bench):\n        bench.configure(Access(*bench.ports(1), 10))\n"
+    innocent = (
+        "\n    def test_innocent(bench):\n        bench.configure(Access(*bench.ports(1), 10))\n"
+    )
     done = run(tmp_path, ISOLATION + innocent, options={"faults": ["late_leak"]})
     assert done.returncode == 1
     assert f"passed    {NAME}\n" in done.stdout
