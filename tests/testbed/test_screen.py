@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from testbed.screen import reply
+from testbed.screen import reply, waits_for_key
 
 PROMPT = r"(?m:^)sw1\S*[>#] ?"
 TEXT = "%LINK-3-UPDOWN: Interface Ethernet2, changed state to down."
@@ -52,3 +52,11 @@ def test_other_habits(received):
 
 def test_an_earlier_prompt_is_no_reply():
     assert reply("\nsw1#", "show vlan", PROMPT) is None
+
+
+@pytest.mark.parametrize("text", [*map(str.strip, LOGS), "a --More-- b", "--More--"])
+def test_a_description_is_only_text(text):
+    row, typed = f" description {text}\n", f"description {text}"
+    assert reply(f"show run\n{row}{LOGS[0]}sw1#", "show run", PROMPT)["output"] == row
+    assert reply(f"{typed}\nsw1(config-if)#", typed, PROMPT)["output"] == ""
+    assert not waits_for_key(f"show run\n{row.rstrip()}")
