@@ -1,5 +1,6 @@
 """ACLs as OpenFlow flows, above whatever else the bridge has in its first table."""
 
+import re
 import shlex
 import zlib
 from collections import Counter, defaultdict
@@ -8,7 +9,7 @@ from itertools import product
 
 from testbed.acl import Acl, Deny, Permit, Ports, Rule, span
 from testbed.config import Config
-from testbed.errors import Lacking
+from testbed.errors import BenchError, Lacking
 from testbed.platforms.base import AclDriver, Settings
 from testbed.platforms.ovs.tools import Tools
 from testbed.platforms.parsing import Row
@@ -17,6 +18,7 @@ from testbed.vocabulary import Port
 # A cookie is "hi", the port, and a checksum of the rule: it says whose a flow is, and which.
 OURS, OURS_MASK = 0x6869 << 48, 0xFFFF << 48
 FIRST_RULE, IMPLICIT_DENY = 65000, 40000
+HIGHEST_PRIORITY = 65535
 
 
 class OvsAcls(AclDriver):
@@ -27,8 +29,10 @@ class OvsAcls(AclDriver):
         packets = Counter[int]()
         for port, row in self._flows():
             if port == acl.port:
-                packets[FIRST_RULE - int(row["priority"])] += int(row["packets"])
-        return [packets[index] for index in range(len(acl.rules))]
+                packets[int(row["priority"])] += int(row["packets"])
+        if len(packets) != len(acl.rules) + 1:
+            raise BenchError(f"{acl.port} no longer has the flows that it was given")
+        return [packets[priority] for priority in sorted(packets, reverse=True)[:-1]]
 
     def snapshot(self) -> Settings:
         cookies: dict[str, dict[str, str]] = defaultdict(dict)
@@ -50,11 +54,10 @@ class OvsAcls(AclDriver):
         return [f"printf '%s\\n' {shlex.join(lines)} | {load}", self._tools.purge]
 
     def _entries(self, acl: Acl) -> Iterator[tuple[str, str]]:
-        if len(acl.rules) > FIRST_RULE - IMPLICIT_DENY:
-            raise Lacking(f"needs more than {FIRST_RULE - IMPLICIT_DENY} OpenFlow priorities")
         number = self._tools.numbers[acl.port]
-        ranked = [(FIRST_RULE - index, rule) for index, rule in enumerate(acl.rules)]
-        for priority, rule in [*ranked, (IMPLICIT_DENY, Deny())]:
+        first, last = self._priorities(acl)
+        ranked = [(first - index, rule) for index, rule in enumerate(acl.rules)]
+        for priority, rule in [*ranked, (last, Deny())]:
             action = "NORMAL" if isinstance(rule, Permit) else "drop"
             flows = [
                 ",".join([f"priority={priority},in_port={number}", *match, f"actions={action}"])
@@ -62,6 +65,25 @@ class OvsAcls(AclDriver):
             ]
             cookie = hex(OURS | number << 32 | zlib.crc32(str(flows).encode()))
             yield cookie, "\n".join(f"add cookie={cookie},{flow}" for flow in flows)
+
+    def _priorities(self, acl: Acl) -> tuple[int, int]:
+        """Return those of the first rule and of the implicit deny.
+
+        They are above the port's other flows, since a flow replaces one of its priority and match.
+        """
+        tools = self._tools
+        listed = tools.flows(f"table=0,in_port={tools.numbers[acl.port]}")
+        theirs = (line for line in listed if not re.match(r"cookie=0x6869[0-9a-f]{12}\b", line))
+        top = max(map(int, re.findall(r"\bpriority=(\d+)", "\n".join(theirs))), default=0)
+        first, last = (
+            (FIRST_RULE, IMPLICIT_DENY) if top < IMPLICIT_DENY else (HIGHEST_PRIORITY, top + 1)
+        )
+        if len(acl.rules) > first - last:
+            raise Lacking(
+                f"needs {len(acl.rules) + 1} OpenFlow priorities above the other flows of "
+                f"{acl.port.name}, and {first - last + 1} are free"
+            )
+        return first, last
 
     def _flows(self) -> Iterator[tuple[Port, Row]]:
         tools = self._tools

@@ -33,6 +33,11 @@ class Tools:
     def read(self, template: str, command: str, *, may_be_empty: bool = False) -> list[Row]:
         return parse(template, command, self.shell.send(command), may_be_empty=may_be_empty)
 
+    def flows(self, *match: str) -> list[str]:
+        """Read the flows as lines, without their counters."""
+        command = self.ofctl("--no-stats", "--no-names", "dump-flows", self.bridge, *match)
+        return [line.strip() for line in self.shell.send(command).splitlines()]
+
     @property
     def list_interfaces(self) -> list[str]:
         names = [port.name for port in self.shell.ports]
