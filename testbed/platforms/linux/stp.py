@@ -63,8 +63,8 @@ class LinuxStp(StpDriver):
         lines = [f"link set dev {n} type bridge_slave {' '.join(w)}" for n, w in changed.items()]
         lines += [f"link set dev {tools.bridge} type bridge {words}" for words in bridge]
         if "stp_state 0" in bridge:
-            # Otherwise blocked ports and shortened ageing outlast the protocol.
-            lines += [f"link set dev {tools.bridge} {how}" for how in ("down", "up")]
+            # Blocked ports and shortened ageing end only if the bridge goes down while it runs.
+            lines = [f"link set dev {tools.bridge} down", *lines, f"link set dev {tools.bridge} up"]
         return tools.batch("ip", lines)
 
 
