@@ -1,7 +1,8 @@
 """`hil check`: proves the bench step by step, and says how to mend what is wrong."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from importlib.metadata import packages_distributions
 from importlib.util import find_spec
 from pathlib import Path
@@ -31,15 +32,15 @@ LISTEN_SECONDS = 3
 
 def check(lab_name: str, trusting: bool) -> Exit:
     lab, problems = load_lab(lab_name), 0
-    with interruptible():
-        for status, text in _findings(lab, trusting):
+    with interruptible(), closing(_findings(lab, trusting)) as findings:
+        for status, text in findings:
             problems += status == "problem"
             print(f"{status:<9}{printable(text)}", flush=True)
     print(f"\n{lab.name} is {'not ready: mend the above' if problems else 'ready'}")
     return Exit.BENCH_ERROR if problems else Exit.PASSED
 
 
-def _findings(lab: Lab, trusting: bool) -> Iterator[Finding]:
+def _findings(lab: Lab, trusting: bool) -> Generator[Finding]:
     yield from _shadows()
     yield from (("note", note) for note in lab.unused)
     try:
@@ -49,8 +50,10 @@ def _findings(lab: Lab, trusting: bool) -> Iterator[Finding]:
             hardware = Hardware(lab, reached)
             yield from _switches(hardware)
             with hardware.held():
-                yield from (("note", note) for note in hardware.notes)
+                earlier = list(hardware.notes)
+                yield from (("note", note) for note in earlier)
                 yield from _wires(Rig(hardware, lab))
+        yield from (("note", note) for note in hardware.notes[len(earlier) :])
         yield "ok", "every switch is as it was found"
     except Rejected as error:
         yield "problem", f"{error}; the account needs privilege 15 and `secret`, or `sudo: true`"

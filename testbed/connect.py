@@ -3,12 +3,12 @@
 import socket
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from testbed.clock import RealClock
 from testbed.errors import BenchError
 from testbed.hardware import Hardware, Reach
-from testbed.interfaces import Tester, Transport
+from testbed.interfaces import Captured, Tester, Transport
 from testbed.lab import Lab
 from testbed.platforms import platform_named
 from testbed.safety.journal import Journal, locked_journal
@@ -23,7 +23,7 @@ def connect(
     with reach(lab) as reached:
         if tap:
             tapped = {name: tap(name, one) for name, one in reached.transports.items()}
-            reached = replace(reached, transports=tapped)
+            reached = replace(reached, transports=tapped, unrecorded=reached.transports)
         with Hardware(lab, reached).held() as hardware:
             yield hardware
 
@@ -35,7 +35,7 @@ def reach(lab: Lab) -> Iterator[Reach]:
         journals = {
             name: Journal()
             if lab.is_virtual
-            else stack.enter_context(locked_journal(name, spec, lab.kept))
+            else stack.enter_context(locked_journal(name, spec, lab.kept, lab.name))
             for name, spec in lab.in_use.items()
         }
         is_mock = lab.under_test[1].platform == "mock"
@@ -80,7 +80,8 @@ def _real(lab: Lab, journals: Mapping[str, Journal], stack: ExitStack) -> Reach:
         stack.callback(transport.close)
     if lab.served:
         served = stack.enter_context(closing(RemoteBench(lab.served)))
-        return Reach(transports, journals, served, lambda: served)
+        cabled = frozenset(port for name in lab.in_use for port in lab.tester_ports(name))
+        return Reach(transports, journals, served, lambda: _OnlyOn(cabled, served))
 
     def open_tester() -> Tester:
         if not hasattr(socket, "AF_PACKET"):
@@ -97,6 +98,23 @@ def _real(lab: Lab, journals: Mapping[str, Journal], stack: ExitStack) -> Reach:
         return stack.enter_context(closing(PacketTester(interfaces, site.tester)))
 
     return Reach(transports, journals, site.clock, open_tester)
+
+
+@dataclass(frozen=True)
+class _OnlyOn:
+    """A `Tester` that captures on these ports alone. A served mock may have more than the lab."""
+
+    ports: frozenset[Port]
+    tester: Tester
+
+    def send(self, port: Port, data: bytes) -> None:
+        self.tester.send(port, data)
+
+    def receive(self, timeout: float) -> Sequence[Captured]:
+        return [frame for frame in self.tester.receive(timeout) if frame.port in self.ports]
+
+    def drops(self) -> Mapping[Port, int]:
+        return self.tester.drops()
 
 
 def _names(ports: Sequence[Port]) -> list[str]:

@@ -12,7 +12,7 @@ from netmiko.exceptions import NetmikoAuthenticationException, NetmikoBaseExcept
 from paramiko.hostkeys import InvalidHostKey
 from pydantic import SecretStr
 
-from testbed.errors import BenchError
+from testbed.errors import BenchError, Disconnected
 from testbed.interfaces import OpenSocket
 from testbed.lab import JumpHost, SwitchSpec
 
@@ -84,6 +84,7 @@ def explained(spec: SwitchSpec, host: SwitchSpec | JumpHost) -> Iterator[None]:
         raise BenchError(f"{known_hosts(spec)}: cannot read the line {error.line:.60}") from None
     except (OSError, EOFError, paramiko.SSHException, NetmikoBaseException) as error:
         said = " ".join(str(error).split())
+        kind: type[BenchError] = BenchError
         if "not found in known_hosts" in said:
             said = (
                 f"its host key is not in {known_hosts(spec)}; add it with `hil check --trust`, "
@@ -96,9 +97,11 @@ def explained(spec: SwitchSpec, host: SwitchSpec | JumpHost) -> Iterator[None]:
             )
         elif isinstance(error, NetmikoAuthenticationException | paramiko.AuthenticationException):
             said = f"the login of {host.username} was refused"
+        elif isinstance(error, OSError | EOFError) or "protocol banner" in said:
+            kind = Disconnected
         way = {"ssh": "SSH to", "telnet": "telnet to"}[spec.protocol]
         way = way if host is spec else "SSH to the jump host"
-        raise BenchError(f"{way} {host.host} port {_port(host)}: {said}") from None
+        raise kind(f"{way} {host.host} port {_port(host)}: {said}") from None
 
 
 def known_hosts(spec: SwitchSpec) -> Path:

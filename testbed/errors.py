@@ -20,6 +20,10 @@ class Rejected(BenchError):
         self.command = command
 
 
+class Disconnected(BenchError):
+    """The connection to a switch was lost or could not be made. Another try may succeed."""
+
+
 class Unrestored(BenchError):
     """A switch is not as it was found."""
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import reduce
+from operator import and_
 
 from hil.bench.diagnosis import Unproved, no_forwarding, no_frames
 from hil.bench.links import Links
@@ -33,7 +35,6 @@ class Rig:
         """The one that a case for one switch runs on."""
         self.scope = self.switch.scope
         self.switches = {switch.name: switch for switch in hardware.switches}
-        self.free_vlans = frozenset.intersection(*(one.free_vlans for one in hardware.switches))
         spare = self.free_vlans - {DEFAULT_VLAN}
         self._for_cases = sorted(spare, key=lambda vlan: (vlan < FIRST_VLAN, vlan))
         self._for_parking = sorted(spare, key=lambda vlan: (abs(vlan - PREFERRED_PARKING), vlan))
@@ -52,17 +53,23 @@ class Rig:
         self._proofs = 0
         self._unproved = {*lab.tester_ports(self.switch.name), *self.links.peers}
 
+    @property
+    def free_vlans(self) -> frozenset[int]:
+        """The VLANs that tests may use. A colleague may take some during the run."""
+        return reduce(and_, (switch.free_vlans for switch in self.switches.values()))
+
     def parking_vlan(self, taken: Container[int] = ()) -> int:
         """Return the VLAN for the ports that a case leaves alone."""
+        free = self.free_vlans
         for vlan in self._for_parking:
-            if vlan not in taken:
+            if vlan in free and vlan not in taken:
                 return vlan
         raise Lacking("needs one more free VLAN, for idle ports, than the lab file gives")
 
     def spare_vlans(self, taken: Collection[int]) -> Iterator[int]:
         """Yield the VLANs that a case may still reserve, in the order in which it gets them."""
-        unavailable = {*taken, self.parking_vlan(taken)}
-        return (vlan for vlan in self._for_cases if vlan not in unavailable)
+        free, unavailable = self.free_vlans, {*taken, self.parking_vlan(taken)}
+        return (vlan for vlan in self._for_cases if vlan in free and vlan not in unavailable)
 
     def lacks_vlans(self, switches: Iterable[str]) -> str | None:
         return next(filter(None, (self.switches[s].platform.lacks_vlans for s in switches)), None)

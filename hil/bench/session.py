@@ -1,7 +1,8 @@
 """Runs scenarios' scripts one at a time, for a caller that picks the next by the last result."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from typing import Any
 from warnings import catch_warnings
@@ -11,6 +12,7 @@ from hil.bench.case import Case
 from hil.bench.needs import require
 from hil.bench.probe import Failure
 from hil.bench.rig import Rig
+from hil.events import printable
 from hil.scenario import Scenario
 from hil.script import script_name, write_script
 from testbed.connect import connect
@@ -42,7 +44,13 @@ class Session:
 
 @contextmanager
 def open_session(lab: Lab) -> Iterator[Session]:
-    with interruptible(), connect(lab) as hardware:
+    with interruptible(), ExitStack() as afterwards, connect(lab) as hardware:
+        afterwards.callback(_print_notes, hardware.notes)
         rig = Rig(hardware, lab)
         rig.prove_cables()
         yield Session(rig)
+
+
+def _print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"note: {printable(note)}", file=sys.stderr)

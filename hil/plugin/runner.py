@@ -127,6 +127,7 @@ class Runner(LifeCycle):
     def move_to(self, lab: Lab) -> Rig:
         """Let go of the lab in hand, and open another of the same profile for the next cases."""
         self._held.close()
+        self._log_notes()
         self._lab, self._hardware, self._rig = lab, None, None
         return self._proved_rig()
 
@@ -143,8 +144,7 @@ class Runner(LifeCycle):
         if self._hardware is None:
             tap = self._recorder.tapped if self._recorder else None
             self._hardware = self._held.enter_context(connect(self._lab, tap))
-            for note in self._hardware.notes:
-                self._log(Note(text=note))
+            self._log_notes()
         if self._rig is None:
             self._rig = Rig(self._hardware, self._lab)
             if self._recorder:
@@ -188,7 +188,12 @@ class Runner(LifeCycle):
                 self._hardware.restore()
         except Unrestored as error:
             self._log(Problem(subject="restore", message=str(error)))
+        self._log_notes()
         self.linger()
+
+    def _log_notes(self) -> None:
+        while self._hardware and self._hardware.notes:
+            self._log(Note(text=self._hardware.notes.pop(0)))
 
     def linger(self) -> None:
         """Give the last frames time to turn up, and amend their cases' verdicts."""

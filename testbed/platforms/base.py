@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
@@ -25,6 +25,9 @@ Settings = Mapping[str, Mapping[str, str]]
 Applying and restoring are the same job: render the difference between two of these. They are plain
 dicts of text, in any order: after a crash, a new process renders them from the journal's JSON.
 """
+
+Configuration = Mapping[str, Sequence[str]]
+"""All that is configured on a switch: the heading of each section, and the lines under it."""
 
 
 def plain_name(name: str) -> str:
@@ -100,6 +103,32 @@ class Driver(ABC):
     def unmet(self, shown: Settings, wanted: Settings) -> list[str]:
         """Say how a snapshot falls short of what was applied."""
         return [f"it still needs `{abridged(line)}`" for line in self.render(shown, wanted)]
+
+    def at_risk(self) -> Settings:
+        """Read the sections that the switch may drop when another driver changes its ports."""
+        return {}
+
+    def adopted(self, sections: Collection[str]) -> Mapping[str, str]:
+        """Read which of these sections, which the run made, someone else now uses, and how."""
+        return {}
+
+    def bounced_ports(self, old: Settings, new: Settings) -> set[str]:
+        """Return the ports that the commands from `old` to `new` shut and bring up again."""
+        return set()
+
+    def is_mix_of(
+        self, section: str, shown: Mapping[str, str], states: Sequence[Mapping[str, str]]
+    ) -> bool:
+        """Whether each key of a section is as in one of `states`, as after a half-done change."""
+
+        def is_as_in(state: Mapping[str, str], key: str) -> bool:
+            if key not in shown or key not in state or shown[key] == state[key]:
+                return shown.get(key) == state.get(key)
+            # The switch may have reworded the value.
+            return not self.render({section: shown}, {section: {**shown, key: state[key]}})
+
+        keys = set(shown).union(*states)
+        return all(any(is_as_in(state, key) for state in states) for key in keys)
 
 
 class LinkDriver(Driver):
@@ -237,6 +266,14 @@ class Platform(Driver):
 
     def rollback_timer(self, minutes: int) -> RollbackTimer | None:
         """Return the switch's own timed rollback, if it has one that is ready for use."""
+        return None
+
+    def read_configuration(self) -> Configuration | None:
+        """Read the whole configuration, or return None if the platform cannot.
+
+        Lines that change by themselves are left out. All that belongs to one of the lab's ports is
+        under `interface PORT`, with its name as the lab file has it. The caller masks secrets.
+        """
         return None
 
     @abstractmethod

@@ -53,7 +53,11 @@ class Claim:
         record.holder = this_process()
         record.labels = {port.name: label for port, label in labels.items()}
         record.cancel_timer = list(self._timer.cancel) if self._timer else []
-        self._journal.save()
+        try:
+            self._journal.save()
+        except BenchError:
+            record.holder = ""  # Nothing was sent, so nothing is to be undone.
+            raise
         try:
             self._send(self._timer.start if self._timer else [])
         except Rejected:
@@ -82,14 +86,19 @@ class Claim:
         record, self._renewed = self._journal.record, None
         with suppress(Rejected):  # It may have run out, or never have started.
             self._send(record.cancel_timer)
+        record.cancel_timer = []
+        self._journal.save()
         for port in ports:
             self._send(self._platform.labelling(port, record.labels[port.name]))
 
-    def bar_others(self) -> None:
-        """Keep everyone off a switch that is not restored. Its timer runs on, and may mend it."""
+    def bar_others(self, ports: Sequence[Port] = ()) -> None:
+        """Keep everyone off a switch that is not restored. Its timer runs on, and may mend it.
+
+        `ports` are those to mark. Without them, they are those that have our mark now.
+        """
         self._renewed = None
         with suppress(BenchError):
-            self._mark(self.marked_ports(), None)
+            self._mark(ports or self.marked_ports(), None)
 
     def marked_ports(self) -> list[Port]:
         marks = {port: read_mark(label) for port, label in self._platform.labels().items()}

@@ -74,19 +74,21 @@ def _then(change):
         (IosFamily, "troubles", _then(lambda _: {}), "a shut port", "has the trouble None"),
         (IosLinks, "commands", _then(lambda _: []), "a shut port", "Gi1/0/2"),
         (IosLinks, "settings", _then(MappingProxyType), "access ports", "not plain dicts"),
-        (
-            IosMacTable,
-            "snapshot",
-            _then(lambda found: {s: keys for s, keys in found.items() if "aging" not in s}),
-            "ageing",
-            "still needs",
-        ),
     ],
 )
 def test_a_broken_driver_fails(monkeypatch, driver, method, spoil, check, reason):
     monkeypatch.setattr(driver, method, spoil(getattr(driver, method)))
     _, _, failed = conform("mock")
     assert reason in failed[check]
+
+
+def test_a_driver_that_cannot_see_its_setting_fails_and_so_does_the_restore(monkeypatch, hil_here):
+    blind = _then(lambda found: {s: keys for s, keys in found.items() if "aging" not in s})
+    monkeypatch.setattr(IosMacTable, "snapshot", blind(IosMacTable.snapshot))
+    done = hil_here("conform")
+    assert done.status == 3
+    assert "failed    ageing: it still needs" in done.out
+    assert "gained `mac address-table aging-time 200`" in done.err
 
 
 def test_a_driver_that_needs_the_old_process_fails(monkeypatch):

@@ -45,6 +45,8 @@ THEIR_CONFIGURATION = """
     ovs-vsctl set bridge lab-br other_config:mac-aging-time=77
     ovs-ofctl add-flow lab-br priority=9,in_port=swp5,udp,actions=drop
     ovs-appctl fdb/add lab-br swp5 100 02:00:00:00:00:05
+    ovs-appctl fdb/add lab-br swp1 30 02:00:00:00:00:01
+    ovs-ofctl add-flow lab-br priority=40000,in_port=swp1,actions=NORMAL
     ip link set swp3 down
 """
 WAITS = """
@@ -78,7 +80,7 @@ def theirs(tmp_path):
 
 def configuration(inside):
     tables = "ovs-vsctl list port -- list bridge; ovs-ofctl --no-stats dump-flows lab-br"
-    others = "ovs-appctl fdb/show lab-br | grep static; ip -o link show up | cut -d: -f2"
+    others = "ovs-appctl fdb/show lab-br | grep static | sort; ip -o link show up | cut -d: -f2"
     done = command(*inside, "sh", "-c", f"{tables}; {others}")
     assert "owner=them" in done.stdout
     return done.stdout
@@ -180,6 +182,23 @@ def test_their_switch_is_tested_and_left_as_it_was(theirs, tmp_path):
     steps = "\n".join(cases(tmp_path)["test_live_access_moved"]["steps"])
     assert "access, VLAN 101" in steps  # Their swp5 is in 100.
     assert "swp5" not in steps
+    assert "note:" not in done.stdout
+
+
+def test_what_no_driver_restores_on_their_switch_is_reported(theirs, tmp_path):
+    source = """
+        import os
+        def test_it(bench):
+            a, b = bench.ports(2)
+            bench.configure(Access(a, 10), Access(b, 10))
+            os.system("ovs-vsctl set interface swp2 ingress_policing_burst=9")
+            os.system("ovs-vsctl set port swp5 tag=7")
+            bench.send(a, broadcast()).arrives({b: Untagged()})
+    """
+    done = command(*theirs, HIL, "run", script(tmp_path, source), "--lab", "lab.yaml")
+    assert done.returncode == 3
+    assert "gained `interface ingress_policing_burst=9`" in cases(tmp_path)["restore"]["message"]
+    assert "is left so: interface swp5: lost `tag=100`, gained `tag=7`" in done.stdout
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])

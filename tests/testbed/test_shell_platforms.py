@@ -40,6 +40,7 @@ def test_a_bridge_found_without_a_forward_delay_gets_that_back():
     with connect(load_lab("linux")) as hardware:
         switch = hardware.switches[0]
         switch.platform.send("ip link set br0 type bridge forward_delay 0")
+        switch.begin()  # So that this is how it is found.
         found = switch.platform.stp.snapshot()
         access = (Access(port, 10) for port in switch.ports)
         switch.apply(Config().changed(*access, SpanningTree(10, "stp")))

@@ -1,7 +1,7 @@
 """Named access lists, bound to ports."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -79,6 +79,23 @@ class IosAcls(AclDriver):
             for section in {**wanted, **shown}
             if gist(wanted, section) != gist(shown, section)
         ]
+
+    def is_mix_of(
+        self, section: str, shown: Mapping[str, str], states: Sequence[Mapping[str, str]]
+    ) -> bool:
+        if _is_interface(section):
+            return super().is_mix_of(section, shown, states)
+        return set(shown.values()) <= {number for state in states for number in state.values()}
+
+    def adopted(self, sections: Collection[str]) -> dict[str, str]:
+        everywhere = self._cli.send("show running-config | include HIL-").split()
+        ours = " ".join(line for port in self._cli.ports for line in self._cli.running(port))
+        names = {section: section.split()[-1] for section in sections}
+        return {
+            section: "it is in use outside the lab's ports"
+            for section, name in names.items()
+            if everywhere.count(name) > ours.split().count(name) + 1  # One is its own heading.
+        }
 
     def _lists(self) -> dict[str, list[_Entry]]:
         lists = {}

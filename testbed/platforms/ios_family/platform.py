@@ -1,20 +1,28 @@
 """Ports' modes and VLANs."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from testbed.config import Access, Config, PortMode, Trunk
 from testbed.errors import BenchError, Lacking, Rejected
-from testbed.platforms.base import Platform, RollbackTimer, Settings, State, require_label
-from testbed.platforms.ios_family import health
+from testbed.platforms.base import (
+    Configuration,
+    Platform,
+    RollbackTimer,
+    Settings,
+    State,
+    require_label,
+)
+from testbed.platforms.ios_family import health, running_config
 from testbed.platforms.ios_family.acls import IosAcls
 from testbed.platforms.ios_family.cli import Cli, configuring
 from testbed.platforms.ios_family.dialect import Dialect
 from testbed.platforms.ios_family.links import IosLinks
 from testbed.platforms.ios_family.mac_table import IosMacTable
 from testbed.platforms.ios_family.stp import STATES, IosStp
+from testbed.platforms.ios_family.vlan_users import vlan_users
 from testbed.platforms.parsing import Row, Unreadable
 from testbed.vocabulary import DEFAULT_VLAN, VLAN_IDS, Port, format_vlans, parse_vlans
 
@@ -70,6 +78,11 @@ class IosFamily(Platform):
             with suppress(Rejected):  # Configuration mode may never have been entered.
                 self.send("end")
             raise
+        except KeyboardInterrupt:
+            for line in "configure terminal", "end":  # From either mode, this ends in exec mode.
+                with suppress(BenchError):
+                    self.send(line)
+            raise
 
     def identify(self) -> str:
         row = self._cli.show("show_version", "show version")[0]
@@ -102,19 +115,25 @@ class IosFamily(Platform):
         return configuring([f"interface {port.name}", line, "exit"])
 
     def vlans_in_use(self) -> frozenset[int]:
-        cli = self._cli
-        rows = cli.show("show_interfaces_switchport", f"{self.dialect.show_interfaces} switchport")
         # A port set to a VLAN that does not exist would come alive if a test created it.
-        named = {
-            int(vlan)
-            for row in rows
-            for vlan in (row["access_vlan"], row["native_vlan"])
-            if vlan and not cli.port(row["name"])
-        }
+        named = set(vlan_users(self._cli))
         if command := self.dialect.show_internal_vlans:
-            rows = cli.show("show_vlan_internal_usage", command, may_be_empty=True)
+            rows = self._cli.show("show_vlan_internal_usage", command, may_be_empty=True)
             named |= {int(row["vlan"]) for row in rows}
         return frozenset(self._vlans().keys() - {DEFAULT_VLAN} | named)
+
+    def adopted(self, sections: Collection[str]) -> dict[str, str]:
+        uses = {
+            vlan: f"it has been named {row['name']}"
+            for vlan, row in self._vlans().items()
+            if not re.fullmatch(rf"(?i)(vlan ?0*{vlan})?", row["name"])
+        } | vlan_users(self._cli)
+        return {f"vlan {vlan}": use for vlan, use in uses.items() if f"vlan {vlan}" in sections}
+
+    def read_configuration(self) -> Configuration:
+        # Not through `send`, to which a line of a banner can look like a refusal.
+        output = self.transport.send(running_config.COMMAND)
+        return running_config.whole(self._cli, output, self._vlans())
 
     def snapshot(self) -> Settings:
         # On a VTP server, VLANs are not in the running configuration.
@@ -159,6 +178,18 @@ class IosFamily(Platform):
 
     def side_effects(self, settings: Settings) -> set[str]:
         return {f"vlan {keys[ACCESS_VLAN]}" for keys in settings.values() if ACCESS_VLAN in keys}
+
+    def is_mix_of(
+        self, section: str, shown: Mapping[str, str], states: Sequence[Mapping[str, str]]
+    ) -> bool:
+        """A long list of allowed VLANs is typed in several lines, and may have got half-way."""
+        lists = [state.get(ALLOWED_VLANS, "").split(",") for state in states]
+        begun = [
+            {**state, ALLOWED_VLANS: ",".join(parts[:end])}
+            for state, parts in zip(states, lists, strict=True)
+            for end in range(VLANS_PER_LINE, len(parts), VLANS_PER_LINE)
+        ]
+        return super().is_mix_of(section, shown, [*states, *begun])
 
     @property
     def _words(self) -> dict[str, str]:

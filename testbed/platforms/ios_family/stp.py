@@ -93,11 +93,18 @@ class IosStp(StpDriver):
         for section in sorted({*old, *new}, key=lambda section: (_turn(section, new), section)):
             had, has = old.get(section, {}), new.get(section, {})
             changes = list(_changes(had, has))
-            if had.get("bpduguard") == "enable" != has.get("bpduguard"):
-                changes += self._revival(section.removeprefix("interface "))
+            for port in self.bounced_ports({section: had}, new):
+                changes += self._revival(port)
             is_port = section.startswith("interface ")
             lines += [section, *changes, "exit"] if is_port and changes else changes
         return configuring(lines)
+
+    def bounced_ports(self, old: Settings, new: Settings) -> set[str]:
+        return {
+            section.removeprefix("interface ")
+            for section, had in old.items()
+            if had.get("bpduguard") == "enable" != new.get(section, {}).get("bpduguard")
+        }
 
     def _keys(self, port: StpPort) -> dict[str, str]:
         if port.priority % (step := self._syntax.port_priority_step):

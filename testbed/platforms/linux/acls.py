@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from testbed.acl import Acl, Deny, Permit, Rule, span
 from testbed.config import Config
@@ -65,6 +66,12 @@ class LinuxAcls(AclDriver):
         return [
             self._tools.shell.command("nft", "; ".join(step)) for step in [*steps, swap] if step
         ]
+
+    def is_mix_of(
+        self, section: str, shown: Mapping[str, str], states: Sequence[Mapping[str, str]]
+    ) -> bool:
+        """A table is known by its name, finished or not."""
+        return all(any(table in state for state in states) for table in shown)
 
 
 def _filling(table: str, rules: list[str]) -> list[list[str]]:

@@ -1,6 +1,6 @@
 """The bridge's forwarding database."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from testbed.config import Config
 from testbed.platforms.base import MacTableDriver, Settings
@@ -51,6 +51,12 @@ class LinuxMacTable(MacTableDriver):
             else:
                 lines.append(f"fdb replace {section} dev {keys['port']} master {keys['kind']}")
         return ageing + self._tools.batch("bridge", lines)
+
+    def is_mix_of(
+        self, section: str, shown: Mapping[str, str], states: Sequence[Mapping[str, str]]
+    ) -> bool:
+        """Whether the port has left the address's VLAN is no setting of the address."""
+        return not shown or any(state and state.items() <= shown.items() for state in states)
 
     def _id(self, vlan: int) -> int | None:
         return vlan if self._tools.has_vlans else None

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from testbed.config import Access, Config, PortMode, Trunk, invalid_ids
-from testbed.platforms.base import PROFILES, Settings, State, require_label
+from testbed.platforms.base import PROFILES, Configuration, Settings, State, require_label
+from testbed.platforms.linux import configuration
 from testbed.platforms.linux.acls import LinuxAcls
 from testbed.platforms.linux.links import LinuxLinks
 from testbed.platforms.linux.mac_table import LinuxMacTable
@@ -72,6 +73,9 @@ class LinuxBridge(ShellPlatform):
     def vlans_in_use(self) -> frozenset[int]:
         vlans, names = self._tools.vlans(), [self.options.bridge, *self._tools.members()]
         return frozenset(vlan for name in names for vlan in vlans.get(name, {}))
+
+    def read_configuration(self) -> Configuration:
+        return configuration.whole(self._tools, self.mac_table.snapshot())
 
     def snapshot(self) -> Settings:
         vlans = self._tools.vlans()

@@ -32,11 +32,22 @@ class OvsMacTable(MacTableDriver):
         seconds = tools.shell.send(
             tools.vsctl("--if-exists", "get", "bridge", tools.bridge, AGEING)
         )
-        return {"ageing": {"seconds": seconds.strip().strip('"')}, **self._static()}
+        return {"ageing": {"seconds": seconds.strip().strip('"')}, **self.static_addresses()}
+
+    def at_risk(self) -> Settings:
+        """A port loses its static addresses when its VLANs change, and under RSTP."""
+        ours = {port.name for port in self._tools.shell.ports}
+        return {
+            section: keys
+            for section, keys in self.static_addresses().items()
+            if keys["port"] in ours
+        }
 
     def settings(self, config: Config) -> Settings:
         ours = {port.name for port in self._tools.shell.ports}
-        if config.ageing and any(keys["port"] not in ours for keys in self._static().values()):
+        if config.ageing and any(
+            keys["port"] not in ours for keys in self.static_addresses().values()
+        ):
             raise Lacking("needs to set the ageing time, which would undo others' static addresses")
         ageing = {"ageing": {"seconds": str(config.ageing)}} if config.ageing else {}
         static = config.static_macs.items()
@@ -48,7 +59,9 @@ class OvsMacTable(MacTableDriver):
             tools.appctl("fdb/del", bridge, *gone.split()) for gone in old if gone not in new
         ]
         if "ageing" in new and new["ageing"] != old.get("ageing"):
-            staying = {s: keys for s, keys in self._static().items() if s in new or s not in old}
+            staying = {
+                s: keys for s, keys in self.static_addresses().items() if s in new or s not in old
+            }
             # Version 3.1 makes every static entry dynamic when the ageing time changes.
             again = [self._pin(section, keys) for section, keys in staying.items()]
             commands.append(" && ".join([self._ageing(new["ageing"]["seconds"]), *again]))
@@ -64,7 +77,7 @@ class OvsMacTable(MacTableDriver):
     def _pin(self, section: str, keys: Mapping[str, str]) -> str:
         return self._tools.appctl("fdb/add", self._tools.bridge, keys["port"], *section.split())
 
-    def _static(self) -> Settings:
+    def static_addresses(self) -> Settings:
         rows = [row for row in self._rows() if row["age"] == "static"]
         return {f"{row['vlan']} {row['mac']}": {"port": row["port"]} for row in rows}
 

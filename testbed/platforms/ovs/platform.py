@@ -6,7 +6,8 @@ from functools import cached_property
 
 from testbed.config import Access, Config, PortMode, Trunk, invalid_ids
 from testbed.errors import BenchError, unknown
-from testbed.platforms.base import PROFILES, Settings, State, require_label
+from testbed.platforms.base import PROFILES, Configuration, Settings, State, require_label
+from testbed.platforms.ovs import configuration
 from testbed.platforms.ovs.acls import OvsAcls
 from testbed.platforms.ovs.links import OvsLinks
 from testbed.platforms.ovs.mac_table import OvsMacTable
@@ -89,6 +90,9 @@ class OpenVSwitch(ShellPlatform):
     def vlans_in_use(self) -> frozenset[int]:
         rows = self._bridge_ports().values()
         return frozenset(vlan for row in rows for vlan in _numbers(row["tag"] + row["trunks"]))
+
+    def read_configuration(self) -> Configuration:
+        return configuration.whole(self._tools, self.mac_table.static_addresses())
 
     def snapshot(self) -> Settings:
         rows = self._bridge_ports()

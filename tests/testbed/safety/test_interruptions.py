@@ -3,16 +3,12 @@
 import os
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from random import Random
 
 import pytest
 
-from generators.recipes import follow_recipe
-from generators.suite import stock_outlines
-from hil.bench.probe import Failure
 from testbed.errors import BenchError, Unrestored
-from tests.testbed.safety.world import Killed, Mishap, World
+from tests.testbed.safety.world import Killed, Mishap, World, journals, scenario
 
 RUNS = int(os.environ.get("HIL_TEST_INTERRUPTIONS", "40"))
 KINDS = ["dropped connection", "timeout", "rejected line", "crash", "crash during restore"]
@@ -24,64 +20,103 @@ CASES = [
     ("ring", "no_loop_ring_rstp"),
 ]
 WITH_TIMER = ["archive", "path flash:old", "exit"]
-
-
-@cache
-def scenario(name):
-    return follow_recipe(next(one for one in stock_outlines(None) if one.id == name))
-
-
-def run(world, case, mishap):
-    with suppress(BenchError, Failure, Killed), world.session(mishap) as session:
-        session.try_out(scenario(case))
+SPARE = "interface {5}"
+COLLEAGUES = {
+    "makes a VLAN": ["vlan 300", "name printers"],
+    "names a test VLAN": ["vlan 100", "name cameras"],
+    "uses a test VLAN": ["vlan 101", SPARE, "switchport access vlan 101"],
+    "lists a test VLAN": ["vlan 777", SPARE, "switchport trunk allowed vlan 20,777"],
+    "on a lab port, a description": ["interface {2}", "description the scanner"],
+    "on a lab port, a VLAN": ["interface {1}", "switchport access vlan 20"],
+    "on a lab port, a trunk": ["interface {0}", "switchport trunk allowed vlan 20,30"],
+    "on a lab port, all of it": ["interface {3}", "description mine", "switchport access vlan 20"],
+}
+ANOTHER_SWITCH = [
+    *("vlan 100", "vlan 777", "interface {0}", "description uplink", "switchport mode trunk"),
+    *("switchport trunk allowed vlan 100,777", "interface {2}", "switchport access vlan 100"),
+]
 
 
 def world_of(kind):
-    return World(kind, WITH_TIMER * (kind == "ios"))
+    return World(kind, WITH_TIMER * (kind == "ios"), spare=int(kind != "ring"))
 
 
 @cache
 def points(kind, case):
     """The lines of an undisturbed run, in a seeded order that puts changes before mere reading."""
-    run(world_of(kind), case, healthy := Mishap())
+    world_of(kind).run(case, healthy := Mishap())
     numbers = Random(case).sample(range(1, len(healthy.lines) + 1), len(healthy.lines))
     changes = [n for n in numbers if not healthy.lines[n - 1].startswith("show")]
     reads = [n for n in numbers if n not in changes]
     return [n for three in zip(changes[::2], changes[1::2], reads, strict=False) for n in three]
 
 
-def journals():
-    return list(Path(os.environ["XDG_STATE_HOME"]).glob("hil/*.json"))
-
-
 @pytest.mark.parametrize("seed", range(RUNS))
 def test_an_interrupted_run_is_undone(seed):
     (kind, case), how = CASES[seed % len(CASES)], KINDS[seed % len(KINDS)]
-    point = points(kind, case)[seed // len(CASES)]
-    world = world_of(kind)
-    found = world.configuration()
-    mishap = Mishap(how.removesuffix(" during restore"), lambda number, _: number == point)
-    run(world, case, mishap)
-    assert mishap.has_struck
-    if how == "crash during restore":
-        second = Random(seed).randrange(1, 80)
-        with suppress(Killed):
-            world.restore(Mishap("crash", lambda number, _: number == second))
+    world, found = interrupted(kind, case, how, seed), world_of(kind).configuration()
     world.restore()
     assert world.configuration() == found
     assert journals() == []
 
 
-def crash(world):
-    run(world, "deleted_vlan_native", Mishap("crash", lambda _, line: line == "no vlan 100"))
-    assert len(journals()) == 1
+@pytest.mark.parametrize("seed", range(RUNS))
+def test_nothing_of_anyones_is_lost_between_a_kill_and_its_restore(seed, record_property):
+    dice, (kind, case) = Random(seed), CASES[seed % len(CASES)]
+    world = interrupted(kind, case, dice.choice(["crash", "crash", "crash during restore"]), seed)
+    has_spare_port = kind != "ring"
+    choices = [name for name, lines in COLLEAGUES.items() if has_spare_port or SPARE not in lines]
+    expected, meddling = world_of(kind), dice.choice([*choices, *["another switch"] * 3])
+    if meddling == "another switch":
+        other = World(kind, ANOTHER_SWITCH, spare=int(has_spare_port))
+        before = other.configuration()
+        is_refused = refuses(other)
+        assert other.configuration() == before
+        world.restore()
+    else:
+        for one in world, expected:
+            one.type(*COLLEAGUES[meddling])
+        if is_refused := refuses(world):
+            assert meddling.startswith("on a lab port")
+            world.restore(force=True)
+            world.type(*COLLEAGUES[meddling])
+    record_property("outcome", f"{meddling}: {'refused' if is_refused else 'restored'}")
+    assert world.configuration() == expected.configuration()
+    assert journals() == []
+
+
+def interrupted(kind, case, how, seed):
+    every = points(kind, case)
+    point, world = every[seed // len(CASES) % len(every)], world_of(kind)
+    mishap = Mishap(how.removesuffix(" during restore"), lambda number, _: number == point)
+    world.run(case, mishap)
+    assert mishap.has_struck
+    if how == "crash during restore":
+        second = Random(seed).randrange(1, 200)
+        with suppress(Killed):
+            world.restore(Mishap("crash", lambda number, _: number == second))
+    return world
+
+
+def refuses(world):
+    """A refusal must change nothing, and keep the journals."""
+    before = world.configuration(), [path.read_text() for path in journals()]
+    try:
+        world.restore()
+    except Unrestored as error:
+        said = str(error)
+    else:
+        return False
+    assert "hil restore --force" in said
+    assert (world.configuration(), [path.read_text() for path in journals()]) == before
+    return True
 
 
 def test_the_next_run_finishes_the_restore_and_spares_a_colleagues_changes():
-    theirs = "vlan 300", "interface Gi1/0/1", "description now the scanner", "spanning-tree cost 9"
+    theirs = "vlan 300", "interface Gi1/0/1", "spanning-tree cost 9"
     expected, world = World(), World()
     expected.type(*theirs)
-    crash(world)
+    world.crash()
     world.type(*theirs)
     with world.session():
         assert world.notes[0].startswith("sw1 is restored after the run of ")
@@ -128,7 +163,7 @@ def test_a_dedicated_switch_rolls_back_by_itself_only_after_a_crash(kind):
         for _ in range(10):  # For longer than the timer runs.
             world.clock.sleep(400)
             assert session.try_out(scenario("deleted_vlan_access")) is None
-    crash(world)
+    world.crash()
     assert world.configuration() != found
     world.clock.sleep(21 * 60)
     assert not any("hil lock" in line or "vlan 100" in line[1:] for line in world.configuration())
@@ -137,9 +172,9 @@ def test_a_dedicated_switch_rolls_back_by_itself_only_after_a_crash(kind):
 
 
 def test_a_damaged_journal_is_kept_and_stops_the_run():
-    crash(world := World())
+    (world := World()).crash()
     (journal,) = journals()
-    journal.write_text(journal.read_text().replace('"version": 1', '"version": 2'))
-    with pytest.raises(Unrestored, match="reads version 1 of the format, not 2"):
+    journal.write_text(journal.read_text().replace('"version": 2', '"new": 1, "version": 3'))
+    with pytest.raises(Unrestored, match="reads versions 1 to 2 of the format, not 3"):
         world.restore()
     assert journals() == [journal]

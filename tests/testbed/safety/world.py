@@ -1,7 +1,13 @@
 """Mock switches that outlive a run, reached as real ones are: with a lock and a journal."""
 
-from contextlib import ExitStack, contextmanager
+import os
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from pathlib import Path
 
+from generators.recipes import follow_recipe
+from generators.suite import stock_outlines
+from hil.bench.probe import Failure
 from hil.bench.rig import Rig
 from hil.bench.session import Session
 from testbed.errors import BenchError
@@ -21,7 +27,8 @@ THEIRS = [
 
 
 class World:
-    def __init__(self, kind="ios", startup=(), **keys):
+    def __init__(self, kind="ios", startup=(), spare=0, login=None, **keys):
+        """The lab leaves out the last `spare` ports of sw1. `login` has keys for each switch."""
         model, dialect = load_lab(LABS[kind]), kind.replace("ring", "ios")
         self.clock, self.mocks, switches = VirtualClock(), {}, {}
         for name, spec in model.switches.items():
@@ -30,8 +37,12 @@ class World:
             self.mocks[name] = MockSwitch(
                 name, list(spec.ports), options, self.clock, [end.name for end in ends]
             )
-            login = {"host": f"{name}.invalid", "username": "tester", "vlans": "2-999"}
-            switches[name] = {"platform": PLATFORMS[dialect], "ports": spec.ports, **login}
+            ports = dict(list(spec.ports.items())[: len(spec.ports) - spare * (name == "sw1")])
+            usual = {"host": f"{name}.invalid", "username": "tester", "vlans": "2-999"}
+            switches[name] = (
+                {"platform": PLATFORMS[dialect], "ports": ports} | usual | (login or {})
+            )
+        self.ports = [*model.switches["sw1"].ports, *(end.name for end in model.link_ports("sw1"))]
         for near, far in model.cables:
             self.mocks[near.switch].join(near.name, self.mocks[far.switch], far.name)
         self.tester = MockTester(self.mocks, self.clock)
@@ -39,7 +50,8 @@ class World:
         self.lab = Lab(**ours | keys, switches=switches, links=model.links)
 
     def type(self, *lines, switch="sw1"):
-        """What a colleague types."""
+        """What a colleague types. `{0}` is the first port of sw1."""
+        lines = [line.format(*self.ports) for line in lines]
         console = MockConsole(self.mocks[switch])
         return [console.send(line) for line in ("configure terminal", *lines, "end")]
 
@@ -52,7 +64,7 @@ class World:
     def reach(self, wrap=lambda transport: transport):
         with ExitStack() as stack:
             journals = {
-                name: stack.enter_context(locked_journal(name, spec))
+                name: stack.enter_context(locked_journal(name, spec, lab=self.lab.name))
                 for name, spec in self.lab.switches.items()
             }
             consoles = {name: wrap(Line(mock)) for name, mock in self.mocks.items()}
@@ -66,9 +78,28 @@ class World:
             self.notes = hardware.notes
             yield Session(rig)
 
-    def restore(self, wrap=lambda transport: transport):
+    def run(self, case, mishap):
+        with suppress(BenchError, Failure, Killed), self.session(mishap) as session:
+            session.try_out(scenario(case))
+
+    def crash(self, case="deleted_vlan_native", at="no vlan 100"):
+        self.run(case, mishap := Mishap("crash", lambda _, line: line.startswith(at)))
+        assert mishap.has_struck
+
+    def restore(self, wrap=lambda transport: transport, force=False):
         with self.reach(wrap) as reach:
-            Hardware(self.lab, reach).recover()
+            hardware = Hardware(self.lab, reach)
+            hardware.recover(force)
+            self.notes = hardware.notes
+
+
+@cache
+def scenario(name):
+    return follow_recipe(next(one for one in stock_outlines(None) if one.id == name))
+
+
+def journals():
+    return list(Path(os.environ["XDG_STATE_HOME"]).glob("hil/*.json"))
 
 
 class Line:

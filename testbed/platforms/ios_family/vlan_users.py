@@ -1,0 +1,40 @@
+"""Who, apart from the lab's ports, has a use for a VLAN."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from testbed.platforms.ios_family.cli import Cli
+from testbed.vocabulary import VLAN_IDS, parse_vlans
+
+
+def vlan_users(cli: Cli) -> dict[int, str]:
+    """Return each VLAN that the rest of the switch names, whether it exists or not, and where."""
+    return dict([*_other_lines(cli), *_other_ports(cli)])
+
+
+def _other_ports(cli: Cli) -> Iterator[tuple[int, str]]:
+    for row in cli.show("show_interfaces_switchport", f"{cli.dialect.show_interfaces} switchport"):
+        if not cli.port(row["name"]):
+            own = (row.get(key) for key in ("access_vlan", "native_vlan", "voice_vlan"))
+            for vlan in [*map(int, filter(None, own)), *_listed("".join(row["allowed_vlans"]))]:
+                yield vlan, f"{row['name']} uses it"
+
+
+def _listed(allowed: str) -> frozenset[int]:
+    """A trunk that carries all VLANs, or all but some, has not chosen any."""
+    with suppress(ValueError):  # ALL, or NONE
+        if len(vlans := parse_vlans(allowed)) < len(VLAN_IDS) / 2:
+            return vlans
+    return frozenset()
+
+
+def _other_lines(cli: Cli) -> Iterator[tuple[int, str]]:
+    for _, name, *_ in cli.global_lines("interface"):
+        if found := re.fullmatch(r"Vlan(\d+)", name):
+            yield int(found[1]), f"there is an interface {name}"
+    for words in cli.global_lines("mac"):
+        match words[1:]:
+            case ["address-table", "static", _, "vlan", vlan, "interface", port, *_]:
+                if not cli.port(port):
+                    yield int(vlan), f"{port} has a static address in it"

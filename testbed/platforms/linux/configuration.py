@@ -1,0 +1,50 @@
+"""The whole configuration of a bridge: its links, VLANs, addresses and nftables rules."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from testbed.errors import Rejected
+from testbed.platforms.base import Configuration, Settings
+from testbed.platforms.configuration import sections_of
+from testbed.platforms.linux.tools import BRIDGE, Tools
+
+_OF_A_LINK = ("ifalias", "mtu", "txqlen", "group")
+# What the kernel works out by itself. The cost follows the link's speed, unless it is set.
+_STATE = re.compile(
+    r".*_timer|(?:root|bridge)_id|root_(?:port|path_cost)|designated_.*|topology_change.*"
+    r"|state|id|no|cost|config_pending|fdb_n_learned|mcast_n_groups"
+)
+
+
+def whole(tools: Tools, mac_table: Settings) -> Configuration:
+    vlans = tools.vlans()
+    (bridge,) = _links(tools, "dev")
+    sections = {BRIDGE: _lines(bridge, "info_data", vlans)}
+    for link in _links(tools, "master"):
+        sections[f"interface {link['ifname']}"] = _lines(link, "info_slave_data", vlans)
+    for address, keys in sorted(mac_table.items()):
+        if "port" in keys:
+            line = f"fdb {address} {keys['kind']}"
+            sections.setdefault(f"interface {keys['port']}", []).append(line)
+    with suppress(Rejected):  # Only ACL cases need nftables.
+        rules = tools.shell.send(tools.shell.command("nft", "-s", "list", "ruleset", "bridge"))
+        sections |= sections_of(line for line in rules.splitlines() if line != "}")
+    return sections
+
+
+def _links(tools: Tools, which: str) -> list[dict[str, Any]]:
+    return tools.read(list[dict[str, Any]], "ip", "-d", "link", "show", which, tools.bridge)
+
+
+def _lines(link: Mapping[str, Any], data: str, vlans: Mapping[str, Mapping[int, str]]) -> list[str]:
+    settings = dict(link["linkinfo"][data])
+    if settings.get("stp_state"):  # Each topology change shortens it for a while.
+        del settings["ageing_time"]
+    return [
+        "up" if "UP" in link["flags"] else "down",
+        *(f"{key} {link[key]}" for key in _OF_A_LINK if key in link),
+        *(f"{key} {value}" for key, value in settings.items() if not _STATE.fullmatch(key)),
+        *(f"vlan {vlan} {how}".strip() for vlan, how in vlans.get(link["ifname"], {}).items()),
+    ]

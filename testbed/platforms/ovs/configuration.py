@@ -1,0 +1,56 @@
+"""The whole configuration of a bridge: its rows in the database, its flows and its addresses."""
+
+import re
+from collections.abc import Iterator
+
+from testbed.platforms.base import Configuration, Settings
+from testbed.platforms.ovs.tools import Tools
+from testbed.platforms.parsing import Unreadable
+
+# The columns that the switch fills in by itself.
+_STATE = re.compile(
+    r"_uuid|name|.*(?:status|statistics)|link_.*|cfm_(?:fault|flap_count|health|remote.*)"
+    r"|bond_active_slave|lacp_current|duplex|error|ifindex|mac_in_use|mtu|datapath_(?:id|version)"
+)
+_EMPTY = ("[]", "{}", '""')
+
+
+def whole(tools: Tools, static_addresses: Settings) -> Configuration:
+    (bridge,) = _rows(tools, "bridge", tools.bridge)
+    members = bridge.pop("ports")
+    interfaces = {row["_uuid"]: row for row in _rows(tools, "interface")}
+    sections = {f"bridge {tools.bridge}": _lines(bridge)}
+    for port in _rows(tools, "port"):
+        if port["_uuid"] in members:
+            own = port.pop("interfaces")
+            lines = [
+                f"interface {x}" for id in interfaces if id in own for x in _lines(interfaces[id])
+            ]
+            sections["interface " + port["name"].strip('"')] = _lines(port) + sorted(lines)
+    for address, keys in sorted(static_addresses.items()):
+        sections.setdefault(f"interface {keys['port']}", []).append(f"static address {address}")
+    sections["flows"] = sorted(line for line in tools.flows() if "_timeout=" not in line)
+    return sections
+
+
+def _rows(tools: Tools, *words: str) -> Iterator[dict[str, str]]:
+    command = tools.vsctl("list", *words)
+    for record in tools.shell.send(command).strip().split("\n\n"):
+        row = dict(re.findall(r"(?m)^(\w+) *: (.*)", record))
+        if not {"_uuid", "name"} <= row.keys():
+            raise Unreadable(command, "a row has no name", "")
+        yield row
+
+
+def _lines(row: dict[str, str]) -> list[str]:
+    """Give each key of a map a line of its own, so that masking one hides no other."""
+    lines = []
+    for column, value in row.items():
+        if value in _EMPTY or _STATE.fullmatch(column):
+            continue
+        if value.startswith("{"):
+            pairs = re.findall(r'(?:"(?:\\.|[^"\\])*"|[^,"])+', value[1:-1])
+            lines += [f"{column}:{pair.strip()}" for pair in pairs]
+        else:
+            lines.append(f"{column}={value}")
+    return lines
