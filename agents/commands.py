@@ -8,6 +8,7 @@ import typer
 from agents import options
 from hil.options import DepthOption, GraphOption
 from testbed.errors import InputError, near_match
+from testbed.lab_option import fall_back_to_mock
 
 if TYPE_CHECKING:
     from agents.review import Pending
@@ -63,7 +64,9 @@ def generate(
     chosen = options.ModelOptions(
         model or (), record, replay, context, max_tokens, max_minutes, timeout, concurrency
     )
-    manner = Manner(single, lab=(bench or informed_lab("mock", graph)) if run else None)
+    manner = Manner(
+        single, lab=(bench or informed_lab(fall_back_to_mock(), graph)) if run else None
+    )
     pipeline = Pipeline(out, chosen, manner, stock)
     raise typer.Exit(report(pipeline.take_outlines(outlines), pipeline.model, out, command))
 
@@ -110,7 +113,8 @@ def write(
     from hil.knowledge import informed_lab
     from hil.plugin.reporter import run_command
 
-    texts, bench = requirements_in(requirement), informed_lab(lab or "mock", graph)
+    texts = requirements_in(requirement)
+    bench = informed_lab(lab or (fall_back_to_mock() if run else "mock"), graph)
     chosen = options.ModelOptions(
         model or (), record, replay, context, max_tokens, max_minutes, timeout, concurrency
     )

@@ -11,6 +11,7 @@ from testbed.errors import InputError
 
 if TYPE_CHECKING:
     from testbed.lab import Device
+from testbed.lab_option import LabOrMock
 
 LabOption = Annotated[str | None, typer.Option(help="The lab whose `graph:` and `device:` to use.")]
 Version = Annotated[
@@ -21,7 +22,7 @@ graph_commands = typer.Typer(help="The knowledge graph.", no_args_is_help=True)
 
 
 def hunt(
-    lab: Annotated[str, typer.Option(help="A lab file, or a built-in lab.")] = "mock",
+    lab: LabOrMock = "mock",
     seed: Annotated[int | None, typer.Option(min=0, help="Default: a new one, printed.")] = None,
     count: Annotated[int, typer.Option(min=1, help="How many scenarios to try.")] = 100,
     out: Annotated[Path, typer.Option(help="Where a failing scenario goes.")] = Path("hil-out"),

@@ -16,6 +16,7 @@ from hil.starter import init, schema
 from testbed.emulated.commands import lab_commands
 from testbed.errors import BenchError, InputError
 from testbed.importers.commands import import_
+from testbed.lab_option import LabOrMock, fall_back_to_mock
 from testbed.serve_command import serve
 from testbed.shows.commands import parse
 
@@ -26,7 +27,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-Lab = Annotated[str, typer.Option(help="A lab file, or a built-in lab's name.")]
 
 
 def _print_version(asked: bool) -> None:
@@ -91,7 +91,7 @@ def run(
 
     gc.freeze()  # pytest ends with several full collections, which can pass over the modules.
     options = [f"--numprocesses={workers}", *["-x"] * exit_first]
-    labs = lab or ["mock"]
+    labs = lab or [fall_back_to_mock()]
     status = hil.run.run(
         paths or [],
         labs,
@@ -111,7 +111,7 @@ def run(
 
 @app.command()
 def check(
-    lab: Lab = "mock",
+    lab: LabOrMock = "mock",
     trust: Annotated[
         bool, typer.Option("--trust", help="First add new host keys to known_hosts.")
     ] = False,
@@ -126,20 +126,22 @@ def check(
 
 
 @app.command()
-def restore(lab: Lab = "mock") -> None:
+def restore(
+    lab: LabOrMock = "mock",
+    force: Annotated[
+        bool, typer.Option("--force", help="Do so although the switch has changed since.")
+    ] = False,
+) -> None:
     """Undo what an interrupted run has left on the lab's switches.
 
-    Exit status: 0 they are as they were found; 2 bad input; 3 they are not.
-    """
-    from testbed.connect import reach
-    from testbed.hardware import Hardware
-    from testbed.lab import load_lab
+    If it has left nothing there, list this account's interrupted runs on other switches.
 
-    loaded = load_lab(lab)
-    with reach(loaded) as reached:
-        hardware = Hardware(loaded, reached)
-        hardware.recover()
-    print(*hardware.notes or ["this account has no interrupted run on this lab"], sep="\n")
+    Exit status: 0 they are as they were found; 2 bad input; 3 they are not, or there is only such
+    a list.
+    """
+    import hil.restore
+
+    raise typer.Exit(hil.restore.restore(lab, force))
 
 
 @app.command()

@@ -9,6 +9,7 @@ import typer
 
 from hil.options import DepthOption, GraphOption
 from testbed.errors import InputError
+from testbed.lab_option import say_if_default
 
 
 def mutate(
@@ -16,7 +17,9 @@ def mutate(
         list[Path] | None,
         typer.Argument(help="Scripts, scenario files or folders. Default: the stock suite."),
     ] = None,
-    lab: Annotated[str, typer.Option(help="A lab of mocks or, with --config, any.")] = "mock-ring",
+    lab: Annotated[
+        str, typer.Option(help="A lab of mocks or, with --config, any.", callback=say_if_default)
+    ] = "mock-ring",
     out: Annotated[Path, typer.Option(help="Where mutation.json goes.")] = Path("hil-out"),
     keyword: Annotated[str, typer.Option("-k", help="Only cases whose names match.")] = "",
     marker: Annotated[str, typer.Option("-m", help="Only cases whose markers match.")] = "",

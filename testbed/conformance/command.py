@@ -1,17 +1,16 @@
 """`hil conform`. It imports what it needs late, so that `hil --help` is quick."""
 
 from collections import Counter
-from typing import Annotated
 
 import typer
 
+from testbed.lab_option import LabOrMock
 
-def conform(
-    lab: Annotated[str, typer.Option(help="A lab file, or a built-in lab.")] = "mock",
-) -> None:
+
+def conform(lab: LabOrMock = "mock") -> None:
     """Check that a platform's drivers keep their contract, on the lab's first switch.
 
-    Exit status: 0 they do; 1 they do not; 2 bad input; 3 bench error.
+    Exit status: 0 they do; 1 they do not; 2 bad input; 3 bench error or failed restore.
     """
     from testbed.conformance.checks import outcomes
     from testbed.connect import connect
@@ -23,5 +22,7 @@ def conform(
         for status, name, reason in outcomes(loaded, hardware):
             counts[status] += 1
             print(f"{status:9} {name}{f': {reason}' if reason else ''}")
+    for note in hardware.notes:
+        print(f"{'note':9} {note}")
     print(f"\n{', '.join(f'{n} {status}' for status, n in counts.items())} on {loaded.name}")
     raise typer.Exit(1 if counts["failed"] else 0)
