@@ -16,14 +16,14 @@ from tempfile import TemporaryDirectory
 
 from hil.events import read_events
 from hil.reports.files import EVENTS
-from hil.reports.problems import Problem, find_problems
+from hil.reports.problems import FailureGroup, find_problems
 from hil.results import fold
 from testbed.mock.faults import FAULTS
 
 SINGLES = 30
 
 
-def problems_of(faults: Sequence[str], folder: Path) -> list[Problem]:
+def problems_of(faults: Sequence[str], folder: Path) -> list[FailureGroup]:
     if not (log := folder / f"{'+'.join(faults)}.jsonl").exists():
         with TemporaryDirectory() as out:
             hil = Path(sys.executable).with_name("hil")
@@ -33,7 +33,7 @@ def problems_of(faults: Sequence[str], folder: Path) -> list[Problem]:
     return find_problems(fold(read_events(log)).cases)
 
 
-def each_heads_a_group(problems: Sequence[Problem], broken: Sequence[set[str]]) -> bool:
+def each_heads_a_group(problems: Sequence[FailureGroup], broken: Sequence[set[str]]) -> bool:
     """Whether each fault has a problem of its own, whose simplest case it breaks when alone."""
     heads = [problem.simplest.id for problem in problems]
     return any(

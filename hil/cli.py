@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from hil.mutation.command import mutate
-from hil.options import DepthOption, GraphOption
+from hil.options import BaselineOption, DepthOption, GraphOption, RequirementsOption
 from hil.starter import init, schema
 from testbed.emulated.commands import lab_commands
 from testbed.errors import BenchError, InputError
@@ -81,6 +81,8 @@ def run(
     repeat: Annotated[
         int, typer.Option(min=1, metavar="N", help="Run each case N times, to find flaky ones.")
     ] = 1,
+    requirements: RequirementsOption = None,
+    baseline: BaselineOption = None,
 ) -> None:
     """Run cases on a lab.
 
@@ -105,6 +107,8 @@ def run(
         marker,
         keyword,
         case or [],
+        requirements,
+        baseline,
     )
     raise typer.Exit(status)
 
@@ -147,17 +151,19 @@ def restore(
 @app.command()
 def report(
     folder: Annotated[Path, typer.Argument(help="The --out folder of a run.")] = Path("hil-out"),
+    requirements: RequirementsOption = None,
+    baseline: BaselineOption = None,
 ) -> None:
     """Rebuild a run's reports from its event log, as after a killed run.
 
     Exit status: 0 they are written, whatever the verdicts; 2 bad input.
     """
-    from hil.reports.files import read_results, write_reports
+    from hil.reports.files import read_extras, read_results, with_extras, write_reports
     from hil.reports.terminal import console, summary
 
     if folder.is_file():
         raise InputError(f"{folder} is a file; give the --out folder of a run")
-    results = read_results(folder)
+    results = with_extras(read_results(folder), *read_extras(requirements, baseline, folder))
     write_reports(results, folder)
     console().print(*summary(results, folder), sep="\n")
 
@@ -167,6 +173,9 @@ def compare(
     before: Annotated[Path, typer.Argument(help="The --out folder of a run, or its results.json.")],
     after: Annotated[Path, typer.Argument(help="The same, of the run to judge.")],
     markdown: Annotated[bool, typer.Option("--markdown", help="Print it as Markdown.")] = False,
+    same_cases: Annotated[
+        bool, typer.Option("--same-cases", help="Make it an error that cases are gone.")
+    ] = False,
 ) -> None:
     """Show what changed between two runs, as from one firmware to the next.
 
@@ -178,7 +187,7 @@ def compare(
     from hil.reports.files import read_results
     from hil.reports.terminal import console
 
-    comparison = Comparison(read_results(before), read_results(after))
+    comparison = Comparison(read_results(before), read_results(after), same_cases)
     if markdown:
         print(*as_markdown(comparison), sep="\n")
     else:

@@ -69,6 +69,10 @@ class PlannedCase(BaseModel, frozen=True):
     requirements: tuple[Requirement, ...] = ()
 
     @property
+    def name(self) -> str:
+        return self.id.partition("::")[2] or self.id
+
+    @property
     def features(self) -> tuple[str, ...]:
         """Its markers or, without any, the feature of the first fact that it covers."""
         return self.markers or tuple(fact.partition(".")[0] for fact in self.covers[:1])

@@ -1,8 +1,10 @@
 """A lab together with what its knowledge graph says, which a higher package reads."""
 
 from importlib.metadata import entry_points
+from pathlib import Path
 
 from hil.events import Requirement
+from testbed.errors import InputError
 from testbed.lab import Lab, load_lab
 
 
@@ -21,3 +23,11 @@ def informed(lab: Lab, graph: str | None) -> Lab:
 def rules_of(lab: Lab) -> list[Requirement]:
     """Return the rules of the lab's graph, each with its source."""
     return list(entry_points(group="hil.knowledge")["rules"].load()(lab))
+
+
+def listed_requirements(path: Path) -> list[Requirement]:
+    """Read a file of requirements, in any format that `hil write` takes."""
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such file of requirements")
+    read = entry_points(group="hil.knowledge")["requirements"].load()(str(path))
+    return [Requirement(id=one.id or "", text=one.text, source=one.source) for one in read.found]

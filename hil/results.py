@@ -71,6 +71,8 @@ class CaseResult(PlannedCase, frozen=True):
     rows: tuple[Row, ...] = ()
     uses_switch: bool = True
     """False for a pass of a test that has no bench, which says nothing of the switch."""
+    entry_fault: Text | None = None
+    """What the port that the frame entered did wrong, if that is known."""
     conditions: tuple[Text, ...] = ()
     folder: EvidencePath | None = None
     evidence: Evidence | None = Field(None, exclude=True)
@@ -107,10 +109,6 @@ class CaseResult(PlannedCase, frozen=True):
         return _flakiness(self.runs)
 
     @property
-    def name(self) -> str:
-        return self.id.partition("::")[2] or self.id
-
-    @property
     def details(self) -> str:
         return f"{self.message}\n  again: {self.again}" if self.again else self.message
 
@@ -145,6 +143,15 @@ class Results:
         return {status: counted[status] for status in get_args(Status)}
 
     @property
+    def never_reached(self) -> int:
+        """How many of the skipped cases were left when the run stopped early."""
+        return sum(case.message == NOT_RUN for case in self.cases)
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.run.selection or self.run.left_out or self.never_reached)
+
+    @property
     def exit_status(self) -> Exit:
         if self.bad_input:
             return Exit.BAD_INPUT
@@ -153,9 +160,24 @@ class Results:
         return Exit.FAILED if self.counts["failed"] else Exit.PASSED
 
 
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def tally(cases: Iterable[CaseResult]) -> list[tuple[Status, str]]:
+    """Count the cases of each verdict in words, with those never reached apart from the skips."""
+    found = Counter((case.status, case.message == NOT_RUN) for case in cases)
+    return [
+        (status, f"{count} never reached" if is_unreached else counted(count, status))
+        for status in get_args(Status)
+        for is_unreached in (False, True)
+        if (count := found[status, is_unreached])
+    ]
+
+
 def counted(count: int, status: Status) -> str:
     noun = {"error": "error", "deviation": "known deviation"}.get(status)
-    return f"{count} {status if noun is None else noun + 's' * (count > 1)}"
+    return plural(count, noun) if noun else f"{count} {status}"
 
 
 def worst(cases: Iterable[CaseResult]) -> Status:
@@ -239,6 +261,7 @@ def _judge(
         transitions=[one for event in observed for one in event.transitions],
         measures={name: one for event in observed for name, one in event.measures.items()},
         rows=evidence.scene.rows if evidence and gravest.observed else (),
+        entry_fault=(evidence.scene.entry_fault or None) if evidence and gravest.observed else None,
         conditions=evidence.scene.conditions if evidence else (),
         folder=evidence and evidence.folder,
         evidence=evidence,

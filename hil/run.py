@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from hil.events import Baseline, PlannedCase, Request, Requirement
+from hil.events import PlannedCase, Request
 from hil.gathering import gather, one_stock_suite
 from hil.options import Depth
 from hil.plugin.dry_run import rehearsal
@@ -18,6 +18,7 @@ from hil.plugin.reporter import run_command, selection
 from hil.plugin.start import Informed
 from hil.pool.members import load_pool, names
 from hil.pool.remote import split_host
+from hil.reports.files import read_extras
 from hil.reports.terminal import LiveProgress, console, summary
 from hil.results import Exit, Results
 from hil.scenario import Scenario
@@ -55,11 +56,12 @@ def run(
     marker: str = "",
     keyword: str = "",
     cases: Sequence[str] = (),
-    listed: Sequence[Requirement] = (),
-    baseline: Baseline | None = None,
+    requirements: Path | None = None,
+    baseline: Path | None = None,
 ) -> Exit:
     if dry and (len(labs) > 1 or split_host(labs[0])[0]):
         raise InputError("--dry-run takes one lab, on this host")
+    listed, earlier = read_extras(requirements, baseline, out)
     pool, stock = load_pool(labs, graph, faults), None
     unwritten: list[PlannedCase] = []
     if not paths:
@@ -84,7 +86,7 @@ def run(
         selection=selection(keyword, marker, cases),
         left_out=unwritten,
         listed=listed,
-        baseline=baseline,
+        baseline=earlier,
     )
     frontend = _Frontend(command, out, request)
     arguments += [f"--hil-repeat={repeat}", *(f"--hil-fault={name}" for name in faults)]

@@ -10,7 +10,7 @@ from dataclasses import fields, is_dataclass
 from hil.bench.case import Case
 from hil.bench.probe import Probe
 from hil.frames import DEFAULT_SIZE, Frame, name_of
-from testbed.config import Config
+from testbed.config import Access, Config
 from testbed.vocabulary import Port, Tagged
 
 MOST_ITEMS = 20
@@ -48,26 +48,28 @@ def _of_frame(frame: Frame) -> Iterator[str]:
         yield f"a frame to {(name_of(frame.to) or frame.to).replace('_', ' ')}"
     yield "a tagged frame" if isinstance(frame.tag, Tagged) else "an untagged frame"
     if isinstance(frame.tag, Tagged):
-        yield from (f"a tag with `{name}`" for name in _given(frame.tag) if name != "vlan")
+        yield from (f"a tag with {name}" for name in _given(frame.tag) if name != "vlan")
         if frame.tag.vlan == 0:
             yield "a tag with VLAN id 0"
     if frame.packet:
         for word in filter(None, [frame.packet.family, frame.packet.protocol, frame.packet.form]):
-            yield f"a packet with `{word}`"
+            yield f"a packet with {word}"
     if frame.size != DEFAULT_SIZE:
         yield "a long frame" if frame.size > DEFAULT_SIZE else "a short frame"
 
 
 def _kind(config: Config, port: Port) -> str:
     mode = config.mode(port)
-    return f"a port set as `{type(mode).__name__}`" if mode else "a port in no VLAN"
+    if mode is None:
+        return "a port in no VLAN"
+    return "an access port" if isinstance(mode, Access) else "a trunk"
 
 
 def _of_config(config: Config) -> Iterator[str]:
     if len(config.switches) > 1:
         yield "several switches"
     for name, value in _given(config).items():
-        yield from set(_of_setting(value)) or [f"the setting `{name}`"]
+        yield from set(_of_setting(value)) or [f"the setting {name}"]
 
 
 def _of_setting(value: object) -> Iterator[str]:
@@ -75,12 +77,14 @@ def _of_setting(value: object) -> Iterator[str]:
         value = tuple(value.values())
     if is_dataclass(value) and not isinstance(value, Port):
         kind = type(value).__name__
-        yield f"`{kind}`"
+        yield f"the setting {kind}"
         for name, part in _given(value).items():
             if isinstance(part, str) and part.isalnum():
-                yield f"`{kind}({name}={part})`"
+                yield f"{kind}({name}={part})"
             elif not isinstance(part, Port):
-                yield f"`{kind}({name}=...)`"
+                yield f"{kind}({name}=...)"
+                if type(part) is tuple and list(map(type, part)) == [int, int]:
+                    yield "a range of numbers in a setting"
                 yield from _of_setting(part)
     elif type(value) is tuple:
         for item in value[:MOST_ITEMS]:

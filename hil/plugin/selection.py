@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from testbed.errors import near_match
+
 _WANTED = pytest.StashKey[set[Path]]()
 
 
@@ -36,15 +38,22 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool:
 
 
 @pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     places = {script: place for place, script in enumerate(config.option.hil_scripts)}
     items.sort(key=lambda item: places.get(str(item.path), 0))
-    if wanted := set(config.option.hil_case):
-        config.hook.pytest_deselected(items=[one for one in items if not wanted & _names(one)])
-        items[:] = [one for one in items if wanted & _names(one)]
+    if chosen := {item for name in config.option.hil_case for item in _called(name, items)}:
+        config.hook.pytest_deselected(items=[item for item in items if item not in chosen])
+        items[:] = [item for item in items if item in chosen]
 
 
-def _names(item: pytest.Item) -> set[str]:
-    """Return what `--case` may call it: with or without its file, and its parameters."""
-    ids = item.nodeid, item.nodeid.partition("[")[0]
-    return {*ids, *(id.partition("::")[2] for id in ids)}
+def _called(name: str, items: Sequence[pytest.Item]) -> list[pytest.Item]:
+    """Return the case of this name or else, for a function's name, all its parameters."""
+    names = {item: item.nodeid.partition("::")[2] for item in items}
+    exact = [item for item in items if name in (item.nodeid, names[item])]
+    whole = [item for item in items if f"::{name}[" in f"::{item.nodeid}"]
+    if not (found := exact or whole):
+        raise pytest.UsageError(
+            f"--case: no case is named {name!r}{near_match(name, names.values())}"
+        )
+    return found

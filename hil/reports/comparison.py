@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hil.events import Measure
-from hil.results import NOT_RUN, CaseResult, Exit, Results
+from hil.reports.problems import FailureGroup, find_problems
+from hil.results import NOT_RUN, CaseResult, Exit, Results, plural
 
 # A timing has changed if it moved by more than both. Less is the noise of polling.
 LEAST_SECONDS, LEAST_SHARE = 0.5, 0.2
@@ -27,7 +28,7 @@ KINDS = (
 )
 
 
-class Change(NamedTuple):
+class Difference(NamedTuple):
     kind: str
     case: str
     before: str
@@ -39,9 +40,32 @@ class Change(NamedTuple):
 class Comparison:
     before: Results
     after: Results
+    needs_every_case: bool = False
+    """Whether it is an error that a case is gone."""
 
     @cached_property
-    def changes(self) -> dict[str, list[Change]]:
+    def problems(self) -> list[FailureGroup]:
+        """Those of the second run, as its own reports show them."""
+        return find_problems(self.after.cases)
+
+    def new_cases(self, problem: FailureGroup) -> int:
+        """Count the cases of a problem that had another verdict in the first run, or none."""
+        earlier = {(case.id, case.status) for case in self.before.cases}
+        return sum((case.id, case.status) not in earlier for case in problem.cases)
+
+    @property
+    def gone(self) -> int:
+        """How many cases were judged in the first run, and are absent or skipped in the second."""
+        return sum(
+            _is_judged(old) and (new is None or new.status == "skipped") for old, new in self._pairs
+        )
+
+    @property
+    def judged_before(self) -> int:
+        return sum(map(_is_judged, self.before.cases))
+
+    @cached_property
+    def changes(self) -> dict[str, list[Difference]]:
         """By kind, the gravest first."""
         found = [change for old, new in self._pairs for change in self._changes(old, new)]
         groups = {kind: [one for one in found if one.kind == kind] for kind in KINDS}
@@ -56,6 +80,8 @@ class Comparison:
         """Why a regression could have gone unseen."""
         if any(case.status == "error" or case.message == NOT_RUN for case in self.after.cases):
             return "the second run has errors, or stopped early"
+        if self.needs_every_case and self.gone:
+            return f"the second run lacks {plural(self.gone, 'case')} of the first"
         return None if self.judged_in_both else "no case was judged in both runs"
 
     @property
@@ -80,19 +106,19 @@ class Comparison:
         uses = Counter(names.values())
         return {id: name if uses[name] == 1 else id for id, name in names.items()}
 
-    def _changes(self, old: CaseResult | None, new: CaseResult | None) -> Iterator[Change]:
+    def _changes(self, old: CaseResult | None, new: CaseResult | None) -> Iterator[Difference]:
         if old and new:
             name = self._labels[new.id]
             if kind := _verdict_change(old, new):
-                yield Change(kind, name, old.status, new.status, new.headline)
+                yield Difference(kind, name, old.status, new.status, new.headline)
             for what, now in new.measures.items():
                 if (then := old.measures.get(what)) and (kind := _measure_change(then, now)):
-                    yield Change(kind, name, str(then), str(now), what)
+                    yield Difference(kind, name, str(then), str(now), what)
         elif new:
             kind = NEW_ERRORS if new.is_of_the_run else ADDED
-            yield Change(kind, self._labels[new.id], "absent", new.status, new.headline)
+            yield Difference(kind, self._labels[new.id], "absent", new.status, new.headline)
         elif old and not old.is_of_the_run:
-            yield Change(GONE, self._labels[old.id], old.status, "absent")
+            yield Difference(GONE, self._labels[old.id], old.status, "absent")
 
 
 def _is_judged(case: CaseResult | None) -> bool:

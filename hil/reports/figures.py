@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel, PositiveInt, ValidationError
 
 from hil.events import Text
-from hil.results import Results
+from hil.results import Results, fact_verdicts
 from testbed.documents import refuse_other_version
 from testbed.errors import InputError
 
@@ -35,9 +35,10 @@ class MutationScore(BaseModel):
 
 
 def coverage(results: Results) -> list[Covered]:
-    """Of the facts that the run's cases cover, one is shown once such a case has passed."""
-    facts = sorted({fact for case in results.cases for fact in case.covers})
-    shown = {fact for case in results.cases if case.status == "passed" for fact in case.covers}
+    """Count the facts of the run's cases, chosen or not. One is shown if its verdict is a pass."""
+    verdicts = fact_verdicts(results.cases)
+    facts = sorted({*verdicts, *(fact for case in results.run.left_out for fact in case.covers)})
+    shown = {fact for fact, verdict in verdicts.items() if verdict == "passed"}
     features: dict[str, list[str]] = {}
     for fact in facts:
         features.setdefault(fact.partition(".")[0], []).append(fact)

@@ -2,16 +2,22 @@
 
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from hil.events import Identity, RunStarted, Text, parse_event, read_events
+from hil.events import Baseline, Identity, Requirement, RunStarted, Text, parse_event, read_events
+from hil.knowledge import listed_requirements
 from hil.reports.folders import EVIDENCE, README, clear_evidence, write_into
 from hil.reports.html import GENERATOR, as_html
 from hil.reports.junit import as_junit
+from hil.reports.markdown import as_summary
+from hil.reports.problems import FailureGroup, find_problems
+from hil.reports.traceability import as_csv, trace
 from hil.reports.vendor import cover_note
 from hil.results import CaseResult, Exit, Results, fold
 from testbed.documents import refuse_other_version
@@ -22,7 +28,10 @@ from testbed.outputs import OutputFolder, starts_like
 EVENTS = "events.jsonl"
 HTML = "report.html"
 JUNIT = "junit.xml"
+REQUIREMENTS = "requirements.csv"
 RESULTS = "results.json"
+SUMMARY = "summary.md"
+REPORTS = HTML, JUNIT, RESULTS, REQUIREMENTS, SUMMARY
 _STARTS = {
     HTML: b".*" + re.escape(GENERATOR.encode()),
     JUNIT: rb'.*<testsuite [^>]*name="hil on ',
@@ -48,7 +57,7 @@ def record_log(folder: Path) -> None:
 def clear_reports(folder: Path) -> list[str]:
     """An earlier run's green report must not outlive a killed run. Return notes on what stays."""
     notes: list[str] = []
-    OutputFolder(folder, _is_report, notes.append).clear(HTML, JUNIT, RESULTS, EVENTS)
+    OutputFolder(folder, _is_report, notes.append).clear(*REPORTS, EVENTS)
     if kept := [path.name for path in clear_evidence(folder)]:
         names = ", ".join(kept[:5]) + f" and {len(kept) - 5} more" * (len(kept) > 5)
         notes.append(f"in {EVIDENCE}/, but not from this run: {names}")
@@ -57,7 +66,9 @@ def clear_reports(folder: Path) -> list[str]:
 
 def write_reports(results: Results, folder: Path, second_junit: Path | None = None) -> None:
     output, junit = OutputFolder(folder, _is_report), as_junit(results, folder)
-    output.write({RESULTS: _json(results), JUNIT: junit})
+    problems, traced = find_problems(results.cases), trace(results)
+    output.write({RESULTS: _json(results, problems), JUNIT: junit})
+    output.write({REQUIREMENTS: as_csv(traced), SUMMARY: as_summary(results, problems, traced)})
     with writing_to(folder):
         if second_junit:  # The user has named this very file, as for pytest's own writer.
             second_junit.write_text(junit, encoding="utf-8")
@@ -65,7 +76,7 @@ def write_reports(results: Results, folder: Path, second_junit: Path | None = No
             if case.is_finding and case.evidence and (folder / case.evidence.folder).is_dir():
                 note = cover_note(results, case, case.evidence)
                 write_into(folder / case.evidence.folder, {README: note.encode()})
-    output.write({HTML: as_html(results, folder)})
+    output.write({HTML: as_html(results, problems, traced, folder)})
 
 
 def read_results(path: Path) -> Results:
@@ -74,6 +85,29 @@ def read_results(path: Path) -> Results:
         has_only_results = (path / RESULTS).is_file() and not (path / EVENTS).exists()
         path /= RESULTS if has_only_results else EVENTS
     return _from_json(path) if path.suffix == ".json" else fold(read_events(path))
+
+
+def read_extras(
+    requirements: Path | None, baseline: Path | None, folder: Path
+) -> tuple[list[Requirement], Baseline | None]:
+    """Read the files of `--requirements` and `--baseline`, for the reports in this folder."""
+    if requirements and requirements.resolve() in [(folder / name).resolve() for name in REPORTS]:
+        raise InputError(f"{requirements}: a report goes there; move it, or choose another --out")
+    listed = listed_requirements(requirements) if requirements else []
+    if baseline is None:
+        return listed, None
+    earlier = read_results(baseline)
+    passed = [case.id for case in earlier.cases if case.status == "passed"]
+    return listed, Baseline(device=earlier.device, time=earlier.run.time, passed=passed)
+
+
+def with_extras(
+    results: Results, listed: Sequence[Requirement], baseline: Baseline | None
+) -> Results:
+    """Return the results with this list of requirements and this baseline, where given."""
+    run = results.run
+    given = {"listed": tuple(listed) or run.listed, "baseline": baseline or run.baseline}
+    return replace(results, run=run.model_copy(update=given))
 
 
 def _is_report(file: Path) -> bool:
@@ -89,9 +123,20 @@ def _is_report(file: Path) -> bool:
         return False
 
 
-def _json(results: Results) -> str:
+def _json(results: Results, problems: Sequence[FailureGroup]) -> str:
     document = {
         "version": 1,
+        "problems": [
+            {
+                "sentence": problem.sentence,
+                "status": problem.status,
+                "count": len(problem.cases),
+                "simplest": problem.simplest.id,
+                "shared": problem.shared,
+                "cases": [case.id for case in problem.cases],
+            }
+            for problem in problems
+        ],
         **results.run.model_dump(mode="json", exclude={"event", "version"}),
         "switches": {name: one.model_dump() for name, one in results.switches.items()},
         "seeds": results.seeds,

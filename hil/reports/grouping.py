@@ -15,21 +15,24 @@ from typing import NamedTuple
 GROUP_BITS = 4.0
 SYMPTOM_BITS = 6.0
 """The price of one more group, and of one more symptom in a group."""
+LEAST_CONTRAST = 5
+"""Failures with different symptoms are joined only if so many passed cases differ from them."""
 MOST_CONDITIONS = 3
 MOST_SEEDS = 200
 """Every pair of groups is tried. Beyond so many, the first groups go by symptom alone."""
 
 
-class Failed(NamedTuple):
+class FailedCase(NamedTuple):
     symptom: str
     conditions: frozenset[str]
     family: str
     """Cases of one family that show one symptom are never parted."""
 
 
-class Group(NamedTuple):
+class Cluster(NamedTuple):
     members: tuple[int, ...]
     """Places in the list of failures."""
+    symptoms: frozenset[str]
     shared: frozenset[str]
     telling: tuple[str, ...]
     """Those of the shared conditions that best tell its cases from the others."""
@@ -38,14 +41,16 @@ class Group(NamedTuple):
     bits: float
 
 
-def group(failed: Sequence[Failed], passed: Sequence[frozenset[str]]) -> list[Group]:
+def cluster(failed: Sequence[FailedCase], passed: Sequence[frozenset[str]]) -> list[Cluster]:
     describer = _Describer(failed, passed)
     groups = dict(enumerate(map(describer.describe, _seeds(failed))))
     offers: list[tuple[float, int, int]] = []
 
     def offer(one: int, other: int) -> None:
         joined = describer.joined(groups[one], groups[other])
-        if (change := joined.bits - groups[one].bits - groups[other].bits) < 0:
+        change = joined.bits - groups[one].bits - groups[other].bits
+        is_alike = groups[one].symptoms & groups[other].symptoms
+        if change < 0 and (is_alike or describer.stands_out(joined)):
             heapq.heappush(offers, (change, one, other))
 
     for pair in combinations(groups, 2):
@@ -60,7 +65,7 @@ def group(failed: Sequence[Failed], passed: Sequence[frozenset[str]]) -> list[Gr
     return list(groups.values())
 
 
-def _seeds(failed: Sequence[Failed]) -> Iterable[list[int]]:
+def _seeds(failed: Sequence[FailedCase]) -> Iterable[list[int]]:
     is_coarse = len({(one.symptom, one.family) for one in failed}) > MOST_SEEDS
     seeds = defaultdict(list)
     for index, one in enumerate(failed):
@@ -69,8 +74,9 @@ def _seeds(failed: Sequence[Failed]) -> Iterable[list[int]]:
 
 
 class _Describer:
-    def __init__(self, failed: Sequence[Failed], passed: Sequence[frozenset[str]]) -> None:
+    def __init__(self, failed: Sequence[FailedCase], passed: Sequence[frozenset[str]]) -> None:
         self._failed = failed
+        self._passed = len(passed)
         self._holders: dict[str, int] = defaultdict(int)
         """For each condition, a bit for each case that has it: the failed first."""
         for index, conditions in enumerate([*(one.conditions for one in failed), *passed]):
@@ -79,14 +85,18 @@ class _Describer:
         self._all = (1 << len(failed) + len(passed)) - 1
         self._condition_bits = math.log2(len(self._holders) + 1)
 
-    def describe(self, members: Sequence[int]) -> Group:
+    def describe(self, members: Sequence[int]) -> Cluster:
         shared = frozenset.intersection(*(self._failed[index].conditions for index in members))
         return self._group(tuple(members), shared)
 
-    def joined(self, one: Group, other: Group) -> Group:
+    def joined(self, one: Cluster, other: Cluster) -> Cluster:
         return self._group(one.members + other.members, one.shared & other.shared)
 
-    def _group(self, members: tuple[int, ...], shared: frozenset[str]) -> Group:
+    def stands_out(self, joined: Cluster) -> bool:
+        """Whether enough passed cases lack its conditions for them to be more than chance."""
+        return self._passed - joined.passed >= max(LEAST_CONTRAST, joined.passed)
+
+    def _group(self, members: tuple[int, ...], shared: frozenset[str]) -> Cluster:
         size, holders = len(members), self._all
         telling: list[str] = []
         bits = self._picking_bits(size, holders)
@@ -98,11 +108,11 @@ class _Describer:
                 break
             bits, holders = fewer, holders & self._holders[best]
             telling.append(best)
-        symptoms = Counter(self._failed[index].symptom for index in members).values()
-        bits += sum(SYMPTOM_BITS + count * math.log2(size / count) for count in symptoms)
+        symptoms = Counter(self._failed[index].symptom for index in members)
+        bits += sum(SYMPTOM_BITS + count * math.log2(size / count) for count in symptoms.values())
         bits += GROUP_BITS + self._condition_bits * max(1, len(telling))
         passed = (holders >> len(self._failed)).bit_count()
-        return Group(members, shared, tuple(telling), passed, bits)
+        return Cluster(members, frozenset(symptoms), shared, tuple(telling), passed, bits)
 
     def _picking_bits(self, size: int, holders: int) -> float:
         """A case that failed in another group may hide this problem too, so it counts half."""

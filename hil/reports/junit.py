@@ -1,8 +1,8 @@
-"""junit.xml, within Jenkins's junit-10 schema and GitLab's limits."""
+"""junit.xml, as Jenkins and GitLab read it."""
 
 import os
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,6 +10,8 @@ from junit_xml import TestCase, TestSuite
 
 from hil.events import printable
 from hil.reports.folders import CAPTURE, README, TRANSCRIPT
+from hil.reports.headline import scope
+from hil.reports.traceability import TracedRequirement, trace
 from hil.results import CaseResult, Results
 
 LARGEST = 20_000_000
@@ -34,12 +36,14 @@ def _document(results: Results, folder: Path, longest: int) -> str:
         cases.append(case := _case(result, folder, longest))
         taken[key := (case.classname, case.name)] += 1
         case.name += f" ({taken[key]})" * (taken[key] > 1)  # GitLab would drop the second.
-    run, properties = results.run, dict(_properties(results))
+    run, traced = results.run, trace(results)
+    properties = dict(_properties(results)) | {f"requirement.{r.id}": r.verdict for r in traced}
     suite = TestSuite(f"hil on {run.lab}", cases, timestamp=run.time, properties=properties)
     element = suite.build_xml_doc()
     # junit-xml writes an attribute that the schema lacks, and more decimals than it allows.
     del element.attrib["disabled"]
     element.set("time", f"{float(element.get('time')):.3f}")
+    _add_requirements(zip(results.cases, element.findall("testcase"), strict=True), traced)
     totals = {key: element.get(key) for key in ("tests", "failures", "errors", "time")}
     root = ElementTree.Element("testsuites", totals)
     root.append(element)
@@ -47,11 +51,30 @@ def _document(results: Results, folder: Path, longest: int) -> str:
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
+def _add_requirements(
+    cases: Iterable[tuple[CaseResult, ElementTree.Element]], traced: Sequence[TracedRequirement]
+) -> None:
+    """Give each case its requirements as properties, which junit-xml cannot write."""
+    by_case = defaultdict(list)
+    for one in traced:
+        name = f"requirement.{one.id}"
+        own = {"requirement": one.id, name: one.verdict, f"{name}.source": "; ".join(one.sources)}
+        for case in one.cases:
+            by_case[case.id] += [pair for pair in own.items() if pair[1]]
+    for case, element in cases:
+        if by_case[case.id]:
+            element.insert(0, properties := ElementTree.Element("properties"))
+            for name, value in by_case[case.id]:
+                shown = _cut(printable(value), LONGEST_HEADLINE)
+                ElementTree.SubElement(properties, "property", name=name, value=shown)
+
+
 def _properties(results: Results) -> Iterator[tuple[str, str]]:
     run, switches = results.run, results.switches.values()
     yield from [("lab", run.lab), ("platform", run.platform), ("command", run.command)]
     yield "model", "; ".join(dict.fromkeys(one.model for one in switches)) or "unknown"
     yield "firmware", "; ".join(dict.fromkeys(one.firmware for one in switches)) or "unknown"
+    yield "scope", scope(results) or "every case ran"
     yield "seed", " ".join(results.seeds)
     yield "graph", run.graph or "built-in"
     yield "facts", " ".join(sorted({fact for case in results.cases for fact in case.covers}))

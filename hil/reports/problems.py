@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from hil.events import Status
-from hil.reports.grouping import Failed, Group, group
-from hil.results import CaseResult
+from hil.reports.grouping import Cluster, FailedCase, cluster
+from hil.results import CaseResult, plural
 
 LONGEST_SYMPTOM = 160
 FAULTS = {
@@ -16,12 +16,16 @@ FAULTS = {
     "duplicate": "frames arrive more than once",
     "wrong tag": "frames leave with the wrong tag",
     "damaged": "frames arrive damaged",
+    "wrong role": "ports take the wrong role or state in spanning tree",
+    "wrong state": "ports take the wrong role or state in spanning tree",
 }
 """Words for the faults in a table of ports. Any other is shown as it is."""
 
 
 @dataclass(frozen=True)
-class Problem:
+class FailureGroup:
+    """One problem: red cases that seem to have one cause."""
+
     sentence: str
     cases: Sequence[CaseResult]
     """The simplest first."""
@@ -39,21 +43,15 @@ class Problem:
         return self.simplest.status
 
     @property
-    def contrast(self) -> str:
-        """What its cases share, and how many passed cases have that too."""
-        if not self.shared:
-            return ""
-        who = "It has" if len(self.cases) == 1 else "All have"
-        if not self.passed:
-            return f"{who} {_listed(self.shared)}. No case with that passed."
-        return f"{who} {_listed(self.shared)}. With that, {self.passed} more passed."
+    def size(self) -> str:
+        return "the run" if self.simplest.is_of_the_run else plural(len(self.cases), "case")
 
 
-def find_problems(cases: Sequence[CaseResult]) -> list[Problem]:
+def find_problems(cases: Sequence[CaseResult]) -> list[FailureGroup]:
     """Return trouble with the run itself, then the switch's problems, then the bench's."""
     failed = [case for case in cases if case.status == "failed"]
-    groups = group(
-        [Failed(_symptom(case), _conditions(case), _family(case)) for case in failed],
+    clusters = cluster(
+        [FailedCase(_symptom(case), _conditions(case), _family(case)) for case in failed],
         [_conditions(case) for case in cases if case.status == "passed"],
     )
     errors = defaultdict(list)
@@ -61,25 +59,26 @@ def find_problems(cases: Sequence[CaseResult]) -> list[Problem]:
         if case.status == "error" and not case.is_of_the_run:
             errors[_pattern(case.headline)].append(case)
     return [
-        *(Problem(case.headline, [case]) for case in cases if case.is_of_the_run and case.is_red),
-        *_largest_first([_of_failures(one, failed) for one in groups]),
-        *_largest_first([Problem(same[0].headline, same) for same in errors.values()]),
+        *(FailureGroup(case.headline, [case]) for case in cases if case.is_of_the_run),
+        *_largest_first([_of_failures(one, failed) for one in clusters]),
+        *_largest_first([FailureGroup(same[0].headline, same) for same in errors.values()]),
     ]
 
 
-def _largest_first(problems: Sequence[Problem]) -> list[Problem]:
+def _largest_first(problems: Sequence[FailureGroup]) -> list[FailureGroup]:
     return sorted(problems, key=lambda problem: (-len(problem.cases), problem.simplest.id))
 
 
-def _of_failures(found: Group, failed: Sequence[CaseResult]) -> Problem:
+def _of_failures(found: Cluster, failed: Sequence[CaseResult]) -> FailureGroup:
+    """The simplest case has the commonest symptom, and the least to read before it fails."""
     cases = [failed[index] for index in sorted(found.members)]
     symptoms = Counter(map(_symptom, cases))
-    cases.sort(key=lambda c: (-symptoms[_symptom(c)], len(_conditions(c)), len(c.steps)))
-    return Problem(_sentence(cases), cases, found.telling, found.passed)
+    cases.sort(key=lambda case: (-symptoms[_symptom(case)], sum(map(len, case.steps))))
+    return FailureGroup(_sentence(cases, found), cases, found.telling, found.passed)
 
 
 def _faults(case: CaseResult) -> list[str]:
-    return sorted({row.fault for row in case.rows if row.fault})
+    return sorted({FAULTS.get(row.fault, row.fault) for row in case.rows if row.fault})
 
 
 def _symptom(case: CaseResult) -> str:
@@ -92,7 +91,7 @@ def _pattern(text: str) -> str:
 
 
 def _family(case: CaseResult) -> str:
-    """Cases of one rule, or of one test function."""
+    """Return the rule that the case was derived from, or else its test function."""
     return case.covers[0] if case.covers else case.id.partition("[")[0]
 
 
@@ -100,17 +99,30 @@ def _conditions(case: CaseResult) -> frozenset[str]:
     return frozenset(
         [
             *case.conditions,
-            *(f"the fact `{fact}`" for fact in case.covers),
-            *(f"the marker `{marker}`" for marker in case.features),
-            *(f"the requirement `{one.id}`" for one in case.requirements),
-            *([f"the bench `{case.bench}`"] if case.bench else []),
+            *(f"the fact {fact}" for fact in case.covers),
+            *(f"the feature {feature}" for feature in case.features),
+            *(f"the requirement {one.id}" for one in case.requirements),
+            *([f"the bench {case.bench}"] if case.bench else []),
         ]
     )
 
 
-def _sentence(cases: Sequence[CaseResult]) -> str:
-    return cases[0].headline
+def _sentence(cases: Sequence[CaseResult], found: Cluster) -> str:
+    simplest = cases[0]
+    if all(case.entry_fault for case in cases):
+        symptom = f"A port {_commonest(case.entry_fault or '' for case in cases)}"
+    elif _faults(simplest):
+        symptom = _commonest(fault for case in cases for fault in _faults(case))
+        symptom = symptom[0].upper() + symptom[1:]
+    else:
+        symptom = simplest.headline.rstrip(".")
+    if len(cases) == 1 or not found.telling:
+        return f"{symptom}."
+    others = plural(found.passed, "such case") if found.passed else "no such case"
+    return f"{symptom}, in cases with {' and '.join(found.telling)}; {others} passed."
 
 
-def _listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+def _commonest(phrases: Iterable[str]) -> str:
+    """Return the commonest phrase, with the next if that is not rare beside it."""
+    counts = Counter(phrases).most_common(2)
+    return ", or ".join(phrase for phrase, count in counts if count * 4 >= counts[0][1])

@@ -2,8 +2,7 @@
 
 import os
 import sys
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -12,7 +11,10 @@ from rich.text import Text
 
 from hil.events import Event, Planned, RunStarted, Status, Verdict
 from hil.reports.files import HTML, JUNIT
-from hil.results import NOT_RUN, CaseResult, Results, counted
+from hil.reports.headline import not_tested, scope
+from hil.reports.problems import FailureGroup, find_problems
+from hil.reports.traceability import overview, trace
+from hil.results import CaseResult, Results, plural, tally
 
 COLOURS: dict[Status, str] = {
     "passed": "green",
@@ -22,7 +24,7 @@ COLOURS: dict[Status, str] = {
     "deviation": "cyan",
 }
 MOST_DETAILS = 10
-"""For each verdict. The reports have them all."""
+"""Of problems, of red cases and of known deviations. The reports have them all."""
 
 
 def console() -> Console:
@@ -69,35 +71,62 @@ class LiveProgress:
 
 
 def summary(results: Results, folder: Path) -> Iterator[Text]:
-    yield from (Text(f"note: {note}") for note in results.run.notes)
-    skips = Counter(case.message for case in results.cases if case.status == "skipped")
-    for reason, count in skips.items():
-        label = "" if reason == NOT_RUN else "skipped: "
-        yield Text(f"{count} {label}{reason}", COLOURS["skipped"])
-    for status in "deviation", "failed", "error":
-        yield from _details([case for case in results.cases if case.status == status], folder)
+    problems = find_problems(results.cases)
+    yield from problem_list(problems)
+    yield from _details(problems, folder)
+    deviations = [case for case in results.cases if case.status == "deviation"]
+    yield from (_failure(case, folder) for case in deviations[:MOST_DETAILS])
+    yield from _more(len(deviations) - MOST_DETAILS)
     for case in results.cases:
         if case.flakiness:
             yield Text.assemble(("FLAKY", "bold red"), f" {case.name}: {case.flakiness}")
+    yield from (Text(f"note: {note}") for note in results.run.notes)
+    for reason, cases in not_tested(results).items():
+        yield Text(f"{len(cases)} {reason}", COLOURS["skipped"])
+    if own := [one for one in trace(results) if not one.is_rule]:
+        yield Text(f"requirements: {overview(own)}")
     for bench in results.run.benches:
-        own = Counter(case.status for case in results.cases if case.bench == bench.lab)
-        yield Text.assemble(f"{bench.lab}: ", _tally({s: own[s] for s in COLOURS}) or "no case")
-    yield Text.assemble(_tally(results.counts), f" on {results.run.lab}")
+        ran = [case for case in results.cases if case.bench == bench.lab]
+        yield Text.assemble(f"{bench.lab}: ", _tally(ran) or "no case")
+    partial = f". {scope(results)}" if results.is_partial else ""
+    yield Text.assemble(_tally(results.cases), f" on {results.run.lab}", (partial, "yellow"))
     yield Text(f"report: {folder / HTML}, and {folder / JUNIT} for CI")
 
 
-def _tally(counts: Mapping[Status, int]) -> Text:
-    return Text(", ").join(Text(counted(n, one), COLOURS[one]) for one, n in counts.items() if n)
+def problem_list(problems: Sequence[FailureGroup]) -> Iterator[Text]:
+    if problems:
+        yield Text(plural(len(problems), "problem"), "bold")
+    for number, problem in enumerate(problems[:MOST_DETAILS], 1):
+        size = f"{problem.size}:", COLOURS[problem.status]
+        yield Text.assemble(f"  {number}. ", size, f" {problem.sentence}")
+        if not problem.simplest.is_of_the_run:
+            yield Text(f"     simplest: {problem.simplest.name}")
+    yield from _more(len(problems) - MOST_DETAILS)
 
 
-def _details(cases: Sequence[CaseResult], folder: Path) -> Iterator[Text]:
-    """Trouble with the run itself, such as a failed restore, is never left out."""
-    shown = [case for n, case in enumerate(cases) if n < MOST_DETAILS or case.is_of_the_run]
-    for case in shown:
-        heading = case.status.upper(), f"bold {COLOURS[case.status]}"
-        place = f" on {case.bench}" if case.bench else ""
-        yield Text.assemble(heading, f" {case.name}{place}: {case.details}")
-        if case.folder and case.is_red:
-            yield Text(f"  evidence: {folder / case.folder}")
-    if more := len(cases) - len(shown):
-        yield Text(f"and {more} more in the report", COLOURS[cases[0].status])
+def _tally(cases: Sequence[CaseResult]) -> Text:
+    return Text(", ").join(Text(words, COLOURS[status]) for status, words in tally(cases))
+
+
+def _details(problems: Sequence[FailureGroup], folder: Path) -> Iterator[Text]:
+    """Show a few red cases in full. Of many, show the simplest case of each problem."""
+    red = [case for problem in problems for case in problem.cases]
+    shown = red
+    if len(red) > MOST_DETAILS:
+        heads = enumerate(problem.simplest for problem in problems)
+        # Trouble with the run itself, such as a failed restore, is never left out.
+        shown = [case for place, case in heads if place < MOST_DETAILS or case.is_of_the_run]
+    yield from (_failure(case, folder) for case in shown)
+    yield from _more(len(red) - len(shown))
+
+
+def _failure(case: CaseResult, folder: Path) -> Text:
+    heading = case.status.upper(), f"bold {COLOURS[case.status]}"
+    place = f" on {case.bench}" if case.bench else ""
+    evidence = f"\n  evidence: {folder / case.folder}" if case.folder and case.is_red else ""
+    return Text.assemble(heading, f" {case.name}{place}: {case.details}{evidence}")
+
+
+def _more(count: int) -> Iterator[Text]:
+    if count > 0:
+        yield Text(f"and {count} more in the report")

@@ -94,8 +94,11 @@ def test_no_color_is_plain_even_on_a_terminal(runs, cli, monkeypatch):
 def test_a_summary_is_short_but_never_loses_a_failed_restore(changed, cli):
     path = changed("tree") / "results.json"
     ids = [*(f"a.py::test_{number}" for number in range(30)), "hil::restore"]
-    cases = [{"id": id, "status": "error", "message": "trouble"} for id in ids]
+    cases = [
+        {"id": id, "status": "error", "message": "trouble" + "!" * n} for n, id in enumerate(ids)
+    ]
     path.write_text(json.dumps(json.loads(path.read_text()) | {"cases": cases}))
     printed = cli("report", path.parent)[1]
-    assert printed.count("trouble") == 11
-    assert "ERROR restore: trouble\nand 20 more in the report\n" in printed
+    assert printed.startswith("31 problems\n  1. the run: trouble")
+    assert (printed.count("ERROR "), "ERROR restore: trouble" in printed) == (10, True)
+    assert "and 21 more in the report\n" in printed

@@ -29,23 +29,27 @@ def test_an_engineer_finds_and_reads_a_failure(runs, page):
     for event in "dialog", "pageerror", "console":
         page.on(event, lambda what: surprises.append(what))
     page.goto(address := (runs / "faulty/report.html").as_uri())
-    assert page.inner_text("h1") == "The bench had 1 error, and the switch failed 3 cases"
-    failed = ["test_isolation", "test_capacity", "test_quotes_the_switch"]
+    assert page.inner_text("h1").splitlines() == [
+        "4 problems: the bench had 1 error, and the switch failed 3 cases",
+        "Not tested: 1 skipped",
+    ]
+    failed = ["test_capacity", "test_isolation", "test_quotes_the_switch"]
     assert shown(page) == [*failed, "test_errs", "test_tree", "test_skips"]
     assert page.locator("#coverage tr").all_text_contents() == ["stp1 of 1", "vlan0 of 1"]
 
-    leak = page.locator(".case").first
+    leak = page.locator(".case").nth(1)
+    leak.locator("summary").first.click()
     row = leak.locator("tr.wrong").first.locator("th, td").all_text_contents()
     assert row == ["sw1 Gi1/0/3", "access 20", "nothing", "untagged", "leak"]
     assert leak.locator(".socket.wrong .name").all_text_contents() == ["Gi1/0/3", "Gi1/0/4"]
     assert "ff:ff:ff:ff:ff:ff" in leak.locator(".frame.wrong").first.inner_text()
-    assert "IPv4" in page.locator(".case").nth(1).locator(".frame dl").first.text_content()
-    for link in leak.locator("a").all():
+    assert "IPv4" in page.locator(".case").first.locator(".frame dl").first.text_content()
+    for link in leak.locator(".files a").all():
         assert (runs / "faulty" / link.get_attribute("href")).is_file()
 
     page.get_by_role("button", name="1 passed").click()
     assert shown(page) == ["test_tree"]
-    states = page.locator(".case.passed .timeline g").evaluate_all(
+    states = page.locator(".case.passed .seen > span").evaluate_all(
         "gs => gs.map(g => g.classList[0])"
     )
     assert states == ["listening", "learning", "forwarding"]
