@@ -97,4 +97,5 @@ def _breakable(text: str) -> Markup:
 
 def _whole_words(command: str) -> Markup:
     """Keep a command from wrapping at the hyphens of its options."""
-    return Markup(" ").join(Markup("<span>{}</span>").format(word) for word in command.split(" "))
+    words = map(_breakable, command.split(" "))
+    return Markup(" ").join(Markup("<span>{}</span>").format(word) for word in words)

@@ -1,4 +1,4 @@
-"""Two runs that all these tests share: one script, on a sound mock and on a faulty one."""
+"""The runs that all these tests share: two scripts, each on sound mocks and on a faulty one."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ import pytest
 from filelock import FileLock
 
 from hil.cli import main
+from tests.hil.reports import sign_off as suite
 from tests.support import hil, mock_lab, script
 
 SOURCE = r"""
@@ -50,11 +51,36 @@ CONFTEST = r"""
 """
 
 
+def shared_folder(tmp_path_factory, name):
+    """Workers share it, so leave it as it is."""
+    base = tmp_path_factory.getbasetemp()
+    return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+
+
+@pytest.fixture(scope="session")
+def sign_off(tmp_path_factory):
+    """A folder with the runs `green`, `partial` and `red` of the suite in sign_off.py."""
+    folder = shared_folder(tmp_path_factory, "sign-off")
+    faults = [f"--fault={fault}" for fault in suite.FAULTS]
+    options = {
+        "green": [],
+        "partial": ["-m", "stp"],
+        "red": [*faults, "--requirements=list.csv", "--baseline=green"],
+    }
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            folder.mkdir()
+            (folder / "list.csv").write_text(suite.LIST, encoding="utf-8")
+            for out, more in options.items():
+                done = hil("run", script(folder, suite.SOURCE), "--out", out, *more, cwd=folder)
+                (folder / f"{out}.txt").write_text(done.stdout + done.stderr)
+    return folder
+
+
 @pytest.fixture(scope="session")
 def runs(tmp_path_factory):
-    """A folder with the runs `sound` and `faulty`. Workers share it, so leave it as it is."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "report-runs"
+    """A folder with the runs `sound` and `faulty`."""
+    folder = shared_folder(tmp_path_factory, "report-runs")
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
             folder.mkdir()
