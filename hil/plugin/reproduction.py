@@ -15,7 +15,8 @@ commands, and send the frames of {CAPTURE} in this order. This sends frames 3 an
   tshark -r {CAPTURE} -Y 'frame.number in {{3,4}}' -F pcap -w - | tcpreplay -i INTERFACE -
 
 Times are in seconds from the start of the case. After each change, wait until the ports forward.
-Lines with # are what hil did or saw. README.txt says what should have happened.
+Lines with # say what was seen, or name a step to do by hand, such as a flush of the MAC table.
+README.txt says what should have happened.
 """
 
 

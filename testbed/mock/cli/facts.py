@@ -102,3 +102,7 @@ def tree_heading(session: Session, tree: Tree, path: str, times: str) -> dict[st
         "address": address_of(tree.id).hex(".", 2),
         "times": times.format(**{k: int(v) for k, v in tree.own_times._asdict().items()}),
     }
+
+
+def log(_: Session) -> str:
+    return "Log Buffer (4096 bytes):\n(the hil mock logs nothing)\n"

@@ -4,7 +4,7 @@ from functools import partial
 
 from testbed.mock.acl import Family
 from testbed.mock.cli import configure as common
-from testbed.mock.cli import configure_acls, configure_stp, modes
+from testbed.mock.cli import configure_acls, configure_stp, facts, modes
 from testbed.mock.cli.grammar import Ambiguous, Incomplete, Misread, Table
 from testbed.mock.cli.session import Dialect, Level, Session
 from testbed.mock.eos import configure, running_config, sessions, show, show_interfaces
@@ -57,6 +57,7 @@ _EXEC: Table = {
     **{f"show {f} access-lists [ACL]": partial(show.access_lists, f) for f in Family},
     "show interfaces [PORT] status": show_interfaces.status,
     "show interfaces [PORT] switchport": show_interfaces.switchport,
+    "show logging 100": facts.log,
     "show mac address-table": show.mac_address_table,
     "show mac address-table vlan VLAN": show.mac_address_table,
     **modes.running_config(running_config.whole),

@@ -1,7 +1,7 @@
 """Cisco IOS: its prompts, its complaints, and which commands each mode takes."""
 
 from testbed.mock.cli import configure as common
-from testbed.mock.cli import configure_acls, configure_stp, modes
+from testbed.mock.cli import configure_acls, configure_stp, facts, modes
 from testbed.mock.cli.grammar import Ambiguous, Incomplete, Misread, Table
 from testbed.mock.cli.session import Dialect, Level, Session
 from testbed.mock.ios import (
@@ -54,6 +54,7 @@ _SHOW: Table = {
     "show access-lists [ACL]": show_acls.access_lists,
     "show interfaces [PORT] status": show_interfaces.status,
     "show interfaces [PORT] switchport": show_interfaces.switchport,
+    "show logging": facts.log,
     "show mac address-table": show.mac_address_table,
     "show mac address-table vlan VLAN": show.mac_address_table,
     "show mac address-table static": show.static_addresses,

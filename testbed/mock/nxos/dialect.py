@@ -1,7 +1,7 @@
 """Cisco NX-OS: its prompts, its complaints, and which commands each mode takes."""
 
 from testbed.mock.cli import configure as common
-from testbed.mock.cli import configure_acls, configure_stp, modes
+from testbed.mock.cli import configure_acls, configure_stp, facts, modes
 from testbed.mock.cli.grammar import Ambiguous, Incomplete, Misread, Table
 from testbed.mock.cli.session import Dialect, Level, Session
 from testbed.mock.nxos import configure, running_config, show, show_interfaces
@@ -37,6 +37,7 @@ _EXEC: Table = {
     "show access-lists [ACL]": show.access_lists,
     "show interface [PORT] status": show_interfaces.status,
     "show interface [PORT] switchport": show_interfaces.switchport,
+    "show logging last 100": facts.log,
     "show mac address-table": show.mac_address_table,
     "show mac address-table vlan VLAN": show.mac_address_table,
     **modes.running_config(running_config.whole),

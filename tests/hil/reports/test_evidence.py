@@ -1,11 +1,14 @@
 """Each case's folder, and what becomes of --out between runs."""
 
 import json
+import re
 import shutil
 
 import pytest
+from scapy.utils import RawPcapReader
 
 from hil.reports.files import clear_reports
+from testbed.mock import MockConsole, MockOptions, MockSwitch, VirtualClock
 from tests.support import ROOT, command, hil, missing
 
 OLD = ROOT / "tests/formats/version_1/run_without_evidence"
@@ -61,6 +64,43 @@ def test_a_failures_folder_stands_alone(runs):
     assert "evidence: faulty/evidence/test_isolation\n" in (runs / "faulty.txt").read_text()
     assert not (runs / "sound/evidence/test_isolation/README.txt").exists()
     assert not (runs / "sound/evidence/test_skips").exists()
+
+
+def test_the_vendors_folder_has_the_version_the_log_and_the_last_good_firmware(sign_off):
+    folder = sign_off / "red/evidence/test_range"
+    note = (folder / "README.txt").read_text()
+    time = json.loads((sign_off / "green/results.json").read_text())["time"]
+    assert f"firmware\n  HIL-MOCK, IOS 15.0(2)MOCK, which passed this case at {time}" in note
+    assert "At fault: sw1 Gi1/0/1 let in a frame that its ACL denies." in note
+    assert "Version 15.0(2)MOCK" in (folder / "version.txt").read_text()
+    assert "Log Buffer" in (folder / "log.txt").read_text()
+
+
+@pytest.mark.parametrize(("faults", "leaked"), [(["acl_range_excludes_end"], 1), ([], 0)])
+def test_the_commands_and_the_capture_are_enough_to_repeat_a_failure(
+    sign_off, tmp_path, faults, leaked
+):
+    """Follow reproduce.txt on a new switch, and pick the frames as it says."""
+    folder = sign_off / "red/evidence/test_range"
+    tshark(folder / "capture.pcapng", "frame.number")
+    ports = [f"Gi1/0/{number}" for number in range(1, 7)]
+    switch = MockSwitch("sw1", ports, MockOptions(faults=faults), clock := VirtualClock())
+    console, seen = MockConsole(switch), []
+    switch.listen(lambda port, data: seen.append((port, data)))
+    sent = []
+    for line in (folder / "reproduce.txt").read_text().partition("First type:")[2].splitlines():
+        if line.startswith(" "):
+            assert "Invalid" not in console.send(line.strip())
+        elif found := re.search(r"send frames? (\S+) into sw1 (\S+)", line):
+            clock.sleep(60)
+            chosen, pcap = f"frame.number in {{{found[1]}}}", tmp_path / "chosen.pcap"
+            command("tshark", "-nr", folder / "capture.pcapng", "-Y", chosen, "-Fpcap", "-w", pcap)
+            with RawPcapReader(str(pcap)) as frames:
+                for data, _ in frames:
+                    sent.append(data)
+                    switch.inject(found[2], data)
+    clock.sleep(1)
+    assert (len(sent), sum(data in sent for _, data in seen)) == (2, leaked)
 
 
 def test_no_secret_is_left_even_if_the_switch_prints_it(runs):

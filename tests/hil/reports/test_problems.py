@@ -1,6 +1,5 @@
 """Failures as problems, partial runs, and the line that runs a case again."""
 
-import json
 import shlex
 import shutil
 
@@ -98,13 +97,3 @@ def test_a_misspelt_case_is_refused(tmp_path):
     name = script(tmp_path, "def test_one(bench): pass")
     done = hil("run", name, "--case=test_one", "--case=test_oen", cwd=tmp_path)
     assert (done.returncode, "did you mean 'test_one'?" in done.stderr) == (2, True)
-
-
-def test_the_vendors_folder_has_the_version_the_log_and_the_last_good_firmware(sign_off):
-    folder = sign_off / "red/evidence/test_range"
-    note = (folder / "README.txt").read_text()
-    time = json.loads((sign_off / "green/results.json").read_text())["time"]
-    assert f"firmware\n  HIL-MOCK, IOS 15.0(2)MOCK, which passed this case at {time}" in note
-    assert "At fault: sw1 Gi1/0/1 let in a frame that its ACL denies." in note
-    assert "Version 15.0(2)MOCK" in (folder / "version.txt").read_text()
-    assert "Log Buffer" in (folder / "log.txt").read_text()
