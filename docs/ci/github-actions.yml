@@ -26,6 +26,9 @@ jobs:
       - name: Rebuild the reports, in case the run was killed
         if: failure()
         run: hil report hil-out
+      - name: Show the summary
+        if: ${{ !cancelled() }}
+        run: cat hil-out/summary.md >> "$GITHUB_STEP_SUMMARY"
       - uses: mikepenz/action-junit-report@v5
         if: ${{ !cancelled() }}
         with:

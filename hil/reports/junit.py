@@ -55,7 +55,7 @@ def _add_requirements(
     cases: Iterable[tuple[CaseResult, ElementTree.Element]], traced: Sequence[TracedRequirement]
 ) -> None:
     """Give each case its requirements as properties, which junit-xml cannot write."""
-    by_case = defaultdict(list)
+    by_case: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for one in traced:
         name = f"requirement.{one.id}"
         own = {"requirement": one.id, name: one.verdict, f"{name}.source": "; ".join(one.sources)}

@@ -100,7 +100,7 @@ def test_the_commands_and_the_capture_are_enough_to_repeat_a_failure(
                     sent.append(data)
                     switch.inject(found[2], data)
     clock.sleep(1)
-    assert (len(sent), sum(data in sent for _, data in seen)) == (2, leaked)
+    assert (len(sent), sum(data in sent for _, data in seen)) == (3, leaked)
 
 
 def test_no_secret_is_left_even_if_the_switch_prints_it(runs):
