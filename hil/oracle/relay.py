@@ -6,7 +6,7 @@ from functools import partial
 from ipaddress import ip_address
 from itertools import product
 
-from hil.frames import Address, Delivery, Frame, Packet, is_group
+from hil.frames import MTU, Address, Delivery, Frame, Packet, is_group
 from hil.oracle.history import Bridge, any_of
 from hil.oracle.tree import is_disputed
 from testbed.acl import Acl, Permit, Rule, span
@@ -15,7 +15,8 @@ from testbed.vocabulary import CUSTOMER_TPID, Port, Tagged, Tagging
 
 RESERVED_ADDRESSES = frozenset(f"01:80:c2:00:00:{last:02x}" for last in range(16))
 OVERSIZE = 2000
-"""A payload that only a jumbo frame can hold."""
+"""A payload that only a jumbo frame can hold. Between the MTU and this, switches differ."""
+TAG_BYTES = 4
 
 
 def forward(bridge: Bridge, port: Port, frame: Frame) -> tuple[list[Delivery], Bridge]:
@@ -63,8 +64,8 @@ def _one_switch(bridge: Bridge, port: Port, frame: Frame) -> tuple[list[Delivery
     if may_learn := state == "blocking" and is_disputed(bridge.tree, port, bridge.tree.now[port]):
         state = "learning"
     tag = _admit(bridge, port, frame.tag) if state in ("learning", "forwarding") else None
-    is_oversize = frame.size >= OVERSIZE and bridge.traits.get("drops_oversize")
-    if tag is None or is_oversize or (is_group(source) and not bridge.has("forwards_group_source")):
+    fits = _fits(bridge, frame, tag) if tag else False
+    if not tag or fits is False or (is_group(source) and not bridge.has("forwards_group_source")):
         return [{}], _counted(bridge, port, [])
 
     # Behind a second tag, a switch may or may not look for the IP header.
@@ -77,6 +78,9 @@ def _one_switch(bridge: Bridge, port: Port, frame: Frame) -> tuple[list[Delivery
     elif bridge.pinned(port.switch, tag.vlan, source) not in (None, port):
         passes |= {False}  # A pinned host on the wrong port may be taken for an impostor.
 
+    if fits is None:
+        passes, bridge = passes | {False}, _counted(bridge, port, [])
+
     # Whether the source of a frame that is not relayed is learned is left open.
     key = port.switch, tag.vlan, source
     heard = bridge.whereabouts(*key) if False in passes or may_learn else frozenset()
@@ -86,7 +90,20 @@ def _one_switch(bridge: Bridge, port: Port, frame: Frame) -> tuple[list[Delivery
     if state == "learning":
         return [{}], bridge
     allowed = list(_relay(bridge, port, frame.to, tag)) if True in passes else []
+    if fits is None:  # It may be too long only where it gets a tag.
+        allowed += [{p: t for p, t in one.items() if t == tag.inner} for one in allowed]
     return allowed + [{}] * (False in passes), bridge
+
+
+def _fits(bridge: Bridge, frame: Frame, tag: Tagged) -> bool | None:
+    """Whether a frame is short enough to pass, or None if that is the switch's choice."""
+    length, inner = frame.length, tag.inner
+    while isinstance(inner, Tagged):
+        length, inner = length + TAG_BYTES, inner.inner
+    drops_oversize = bridge.traits.get("drops_oversize")
+    if length <= (OVERSIZE if drops_oversize is False else MTU):
+        return True
+    return False if drops_oversize and length >= OVERSIZE else None
 
 
 def _admit(bridge: Bridge, port: Port, tagging: Tagging) -> Tagged | None:
