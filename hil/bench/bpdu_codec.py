@@ -39,6 +39,10 @@ class Advertised:
     forwards: bool | None = None
     changes: bool | None = None
 
+    @property
+    def path(self) -> tuple[int | None, int]:
+        return self.root, self.cost
+
     def satisfies(self, wanted: "Advertised") -> bool:
         """What was not asked for does not matter. 802.1D only estimates the age."""
         asked = {name: value for name, value in vars(wanted).items() if value is not None}

@@ -1,6 +1,7 @@
 """The part of `bench.stp` that plays neighbour bridges: it sends BPDUs, and judges the switch's."""
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Any
 
 from hil.bench.bpdu_codec import (
@@ -52,7 +53,7 @@ class Neighbours(Checks):
     def advertises(
         self, port: Port, *, root: int | None, cost: int, legacy: bool, **details: Any
     ) -> None:
-        """Since the last change, or within two hellos, the port sends such a BPDU.
+        """Within two hellos the port sends such a BPDU, or it has since the last change.
 
         `root` is a priority, or None for the switch. The details are those of `Advertised`.
         """
@@ -63,12 +64,13 @@ class Neighbours(Checks):
         priorities = own.stp.priority, own.stp_ports[port].priority
         wanted = Advertised(root, cost, legacy, *priorities, **details)
         for _ in self._polls(2 * HELLO + POLL):
-            seen = [decode(data) for data in self._wire.bpdus(port, since=case.last_change[0])]
-            if any(one and one.satisfies(wanted) for one in seen):
+            if any(one.satisfies(wanted) for one in self._current_bpdus(port, wanted)):
                 case.log(f"{port} sends {wanted}")
                 self._speaks_for_itself(port)
                 return
-        last = next(filter(None, reversed(seen)), "no sound BPDU")
+        seen = filter(None, map(decode, reversed(self._wire.bpdus(port, case.last_change[0]))))
+        latest = next(seen, None)
+        last = latest if latest and not latest.satisfies(wanted) else "no sound BPDU"
         case.fail(f"{port} sends {last}; expected {wanted}", f"{case.portable(port)} sends {last}")
 
     def advertises_nothing(self, port: Port) -> None:
@@ -136,6 +138,14 @@ class Neighbours(Checks):
         if self._case.config.stp is None:
             raise ValueError("configure SpanningTree(vlan, mode) first")
         return self._case.config.stp
+
+    def _current_bpdus(self, port: Port, wanted: Advertised) -> list[Advertised]:
+        """Return those sent since the last change, and not replaced by news of another path."""
+        began, ended = self._case.last_change
+        # An answer comes at once, and just once. Any other BPDU may have been on its way already.
+        since = began if wanted.agrees or wanted.acknowledges else ended + POLL
+        sent = [one for one in map(decode, self._wire.bpdus(port, since)) if one]
+        return list(takewhile(lambda one: one.path == sent[-1].path, reversed(sent)))
 
     def _word_of_change(self, port: Port) -> list[float]:
         """When, since the last calm, the port has sent a TCN or either of the flags."""
