@@ -4,9 +4,11 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from ipaddress import IPv4Address
+from itertools import takewhile
 
 from hil.bench.case import Case
 from hil.bench.checks import Checks
+from hil.bench.probe import Failure, is_right
 from hil.events import Measure
 from hil.frames import UNKNOWN_UNICAST, ipv4
 from testbed.acl import Acl, Deny, Permit, Rule
@@ -57,11 +59,16 @@ class PortAcl(Checks):
     def holds(self, count: int) -> None:
         """The switch takes a list of `count` rules, and enforces every one."""
         __tracebackhide__ = True
-        if rejection := _load(self._case, self._port, distinct_rules(count)):
-            message = f"{count} ACL rules should fit on {self._port}, but {rejection}"
-            self._case.fail(message, observed=f"{count} rules were refused")
-        else:
+        case, port = self._case, self._port
+        if not (rejection := _load(case, port, distinct_rules(count))):
             self._probe_every_rule()
+            return
+        if not (fitted := _most_that_fit(case, port, count - 1)):
+            raise rejection  # With no rule accepted, the command may be our mistake.
+        _load(case, port, distinct_rules(fitted))
+        headline = f"the ACL of {port} held {fitted} rules; {count} should fit"
+        case.fall_short("ACL", Measure(fitted, "rules"), headline)
+        case.fail(str(rejection), f"{count} rules were refused", is_certain=True)
 
     def enforces_or_refuses_one_more(self) -> None:
         """After `holds`: one more rule is enforced too, or refused with the list left whole."""
@@ -81,12 +88,20 @@ class PortAcl(Checks):
 
     def _probe_every_rule(self) -> None:
         __tracebackhide__ = True
-        rules = self._loaded().rules
-        for number, rule in enumerate(rules, 1):
-            first_address = str(rule.destination).partition("/")[0]
-            self._probe(first_address, isinstance(rule, Permit), f"rule {number} of {len(rules)}")
-        self._probe(UNMATCHED, False, "the implicit deny")
-        self._case.settle()
+        case, rules = self._case, self._loaded().rules
+        first = len(case.probes)
+        try:
+            for number, rule in enumerate(rules, 1):
+                address = str(rule.destination).partition("/")[0]
+                self._probe(address, isinstance(rule, Permit), f"rule {number} of {len(rules)}")
+            self._probe(UNMATCHED, False, "the implicit deny")
+            case.settle()
+        except Failure:
+            right = len(list(takewhile(is_right, case.probes[first:][: len(rules)])))
+            headline = f"the ACL of {self._port} enforced its first {right} rules, of {len(rules)}"
+            case.fall_short("ACL", Measure(right, "rules"), headline)
+            case.judge()
+            raise
         self._case.log(f"each of {len(rules)} rules is enforced")
         self._case.measure("ACL", Measure(len(rules), "rules"))
 
@@ -105,11 +120,7 @@ def find_acl_limit(case: Case) -> int:
     if not case.config.ports:
         raise ValueError("configure a port first: the ACL limit is not stated, and is found on one")
     before, port = case.config, next(iter(case.config.ports))
-    limit = bisect_left(
-        range(1, SEARCH_BOUND + 1),
-        True,
-        key=lambda count: _load(case, port, distinct_rules(count)) is not None,
-    )
+    limit = _most_that_fit(case, port, SEARCH_BOUND)
     case.apply(before)
     if limit < 2:
         raise BenchError(f"cannot find the ACL limit: {port} does not even take 2 rules")
@@ -118,11 +129,27 @@ def find_acl_limit(case: Case) -> int:
     return limit
 
 
+def _most_that_fit(case: Case, port: Port, bound: int) -> int:
+    return bisect_left(
+        range(1, bound + 1),
+        True,
+        key=lambda count: _load(case, port, distinct_rules(count)) is not None,
+    )
+
+
 def _load(case: Case, port: Port, rules: Sequence[Rule]) -> Rejected | None:
     __tracebackhide__ = True
     case.rig.scope.require_dedicated("fill the ACL table")
+    acl = Acl(port, "ipv4", rules)
+    case.settle()
     try:
-        case.apply(case.config.changed(Acl(port, "ipv4", rules)))
+        case.apply(case.config.changed(acl))
     except Rejected as rejection:
         return rejection
+    except Failure:  # It took the commands, and shows another list.
+        shown = len(case.rig.switches[port.switch].platform.acls.hits(acl))
+        headline = f"the ACL of {port} held {shown} rules, of {len(rules)} that it accepted"
+        case.fall_short("ACL", Measure(shown, "rules"), headline)
+        case.judge()
+        raise
     return None

@@ -12,6 +12,7 @@ from hil.bench.checks import Checks
 from hil.bench.mac_table import MacTable
 from hil.bench.needs import match_network, port_named
 from hil.bench.probe import Probe
+from hil.bench.refusals import judge_refusal
 from hil.bench.stp import Stp
 from hil.bench.stream import Stream
 from hil.frames import Frame
@@ -98,7 +99,10 @@ class Bench(Checks):
         for change in changes:
             config.check(change)
             config = config.changed(change)
-        self._case.apply(config)
+        try:
+            self._case.apply(config)
+        except Rejected as refusal:
+            judge_refusal(self._case, changes, refusal)
 
     def refuses(self, mode: PortMode) -> None:
         """The switch must refuse this setting, which has an invalid VLAN id."""

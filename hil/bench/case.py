@@ -60,6 +60,7 @@ class Case:
         self.last_tree: SpanningTree | None = None
         self._log = log
         self._deviation = deviation
+        self._headline = ""
         self._errors: list[BenchError] = []
         self._has_steps = self._is_finished = False
         self._failures: list[Failure] = []
@@ -164,7 +165,7 @@ class Case:
                     "follow it with .arrives() or .is_dropped()"
                 )
         self.rig.wire.close_window()
-        self._judge()
+        self.judge()
 
     def measure(self, name: str, measure: Measure) -> None:
         """Keep a timing or a capacity, under a name that another run would give it too."""
@@ -172,13 +173,18 @@ class Case:
             name += f" ({sum(other.startswith(name) for other in self.measures) + 1})"
         self.measures[name] = measure._replace(value=round(measure.value, 2))
 
+    def fall_short(self, name: str, fitted: Measure, headline: str) -> None:
+        """Keep how much did fit, and put that first in the failure of a capacity check."""
+        self.measure(name, fitted)
+        self._headline = headline
+
     def fail(
         self, message: str, observed: str, rows: Sequence[Row] = (), *, is_certain: bool = False
     ) -> None:
         """Fail the case for good, unless this is its known deviation."""
         __tracebackhide__ = True
         self._failures.append(Failure(message, observed, rows, is_certain=is_certain))
-        self._judge()
+        self.judge()
 
     def finish(self) -> None:
         """Complete the checks of a test that ran to its end."""
@@ -261,7 +267,14 @@ class Case:
 
     def failure(self) -> Failure | None:
         """Return the first unexcused failure. A frame that turns up late can still make one."""
-        return next((one for one in self._all_failures() if not self._is_known(one)), None)
+        failure = next((one for one in self._all_failures() if not self._is_known(one)), None)
+        return failure.headed(self._headline) if failure and self._headline else failure
+
+    def judge(self) -> None:
+        """Raise the case's failure, if it has one."""
+        __tracebackhide__ = True
+        if failure := self.failure():
+            raise failure
 
     def departure(self) -> Failure | None:
         """Return that or, failing it, the first that the known deviation excuses."""
@@ -295,7 +308,7 @@ class Case:
                 wire.close_window()  # Nothing was awaited, and the next frame must not overtake it.
             if not is_right(probe):
                 wire.close_window()  # So that the table is whole.
-                self._judge()
+                self.judge()
 
     def _watch_and_log(self, probe: Probe) -> None:
         __tracebackhide__ = True
@@ -304,11 +317,6 @@ class Case:
         finally:
             self._logged.append((probe, seen := sightings(probe, probe.config.name)))
             self.log(f"{probe}: seen {seen}")
-
-    def _judge(self) -> None:
-        __tracebackhide__ = True
-        if failure := self.failure():
-            raise failure
 
     def _control_silent_probes(self) -> None:
         """A port that drops everything would pass any negative probe, so show that it does not."""

@@ -16,6 +16,10 @@ LOOP_SECONDS = 180
 class Links:
     def __init__(self, cables: Sequence[Cable], switches: Mapping[str, Switch], wire: Wire) -> None:
         self.peers = peers_of(cables)
+        self.accepted: dict[str, set[str]] = {name: set() for name in switches}
+        """The commands that each switch has taken."""
+        self.addressed = next(iter(switches))
+        """The switch that was last given commands."""
         self._switches = switches
         self._wire = wire
         self._known_shut: set[Port] = set()
@@ -47,8 +51,12 @@ class Links:
         return commands
 
     def _send(self, config: Config) -> list[str]:
-        sent = {name: self._switches[name].apply(config.on(name)) for name in config.switches}
-        return [line for name in sent for line in self._labelled(name, sent[name])]
+        commands = []
+        for name in config.switches:
+            self.addressed = name
+            self.accepted[name].update(sent := self._switches[name].apply(config.on(name)))
+            commands += self._labelled(name, sent)
+        return commands
 
     def _labelled(self, switch: str, commands: list[str]) -> list[str]:
         return [f"{switch}: {command}" for command in commands] if self.peers else commands

@@ -1,8 +1,10 @@
 """`bench.mac_table`: what the switch says that it has learned, and how much it can learn."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from hil.bench.checks import Checks
+from hil.bench.probe import Failure, Probe
 from hil.events import Measure
 from hil.frames import Address, describe
 from testbed.clock import attempts
@@ -80,7 +82,7 @@ class MacTable(Checks):
     def holds(self, count: int, on: Port, asked_from: Port) -> None:
         """From empty, the table learns `count` hosts, and a frame to each leaves its port alone.
 
-        One of the hosts is the one that asks. Past the table's size, a frame may be flooded.
+        One of the hosts is the one that asks. Only the hosts past the table's size may be flooded.
         """
         __tracebackhide__ = True
         case = self._case
@@ -93,14 +95,35 @@ class MacTable(Checks):
         for number, host in enumerate(hosts, 2):
             frame, origin = replace(hello, source=host), f"host {number} of {count}"
             case.send(on, frame, origin, logged=False).arrives(to_others)
-        overfull = count > case.rig.profile.limits.get("mac_entries", count)
-        allowed = [{on: flooded[on]}, *[flooded] * overfull]
-        for number, host in enumerate(hosts, 2):
-            frame, origin = replace(question, to=host), f"host {number} of {count}"
-            case.send(asked_from, frame, origin, logged=False).arrives(*allowed)
+        must_fit = min(count, case.rig.profile.limits.get("mac_entries", count))
+        direct, first = {on: flooded[on]}, len(case.probes)
+        try:
+            for number, host in enumerate(hosts, 2):
+                frame, origin = replace(question, to=host), f"host {number} of {count}"
+                case.send(asked_from, frame, origin, logged=False).arrives(direct, flooded)
+            case.settle()
+        except Failure:
+            self._count_known(case.probes[first:], on, must_fit, is_short=True)
+            case.judge()
+            raise
         self.flush()  # A full table could learn nothing in the next case.
-        case.log(f"{count} hosts spoke, and each was reached")
-        case.measure("MAC table", Measure(count, "hosts"))
+        if self._count_known(case.probes[first:], on, must_fit) < must_fit:
+            for probe in case.probes[first:]:
+                probe.allowed = [direct]
+            case.settle()
+
+    def _count_known(
+        self, questions: Sequence[Probe], on: Port, must_fit: int, is_short: bool = False
+    ) -> int:
+        """Count the hosts that were reached without flooding, and the one that asks."""
+        known = Measure(1 + sum(probe.trace.seen.keys() == {on} for probe in questions), "hosts")
+        text = f"the MAC table held {known}"
+        if is_short or known.value < must_fit:
+            self._case.fall_short("MAC table", known, f"{text}; {must_fit} should fit")
+        else:
+            self._case.measure("MAC table", known)
+        self._case.log(f"{text}, of {len(questions) + 1} that were sought")
+        return int(known.value)
 
     def _outlasts_pauses(self, host: Address, vlan: int, pause: float) -> None:
         """Forwarding may forget a host that the table still lists."""

@@ -32,6 +32,10 @@ class Failure(AssertionError):
         self.is_certain = is_certain
         """True if no lost frame could explain it, as with a leak or a reply of the switch."""
 
+    def headed(self, headline: str) -> "Failure":
+        message = f"{headline}\n  {self}"
+        return Failure(message, self.observed, self.rows, self.probe, is_certain=self.is_certain)
+
 
 @dataclass
 class Probe:
