@@ -15,6 +15,13 @@ def profiles_from_graph(lab: Lab) -> dict[str, Profile]:
     return {name: _profile(graph_for(nodes, spec.device)) for name, spec in lab.in_use.items()}
 
 
+def fact_ids_from_graph(lab: Lab) -> set[str]:
+    """Return the ids of all facts, those for other devices and derived boundaries included."""
+    nodes = read_nodes(lab.graph)
+    graphs = graph_for(nodes), graph_for(nodes, lab.under_test[1].device)
+    return {node.id for node in nodes}.union(*(graph.nodes for graph in graphs))
+
+
 def rules_from_graph(lab: Lab) -> Iterator[Requirement]:
     """Yield the facts that cases are derived from. A claim with placeholders is left out."""
     graph = graph_for(read_nodes(lab.graph), lab.under_test[1].device)

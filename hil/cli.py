@@ -12,6 +12,7 @@ import typer
 
 from hil.mutation.command import mutate
 from hil.options import BaselineOption, DepthOption, GraphOption, RequirementsOption
+from hil.reports.closed_terminal import outlive_terminal
 from hil.starter import init, schema
 from testbed.emulated.commands import lab_commands
 from testbed.errors import BenchError, InputError
@@ -207,6 +208,7 @@ app.add_typer(lab_commands, name="lab")
 def main() -> None:
     gc.set_threshold(50_000)  # At Python's 700, collecting takes a tenth of a run.
     atexit.register(gc.freeze)  # Nor need it collect on the way out.
+    outlive_terminal()
     try:
         # Running, checking and restoring never depend on another package's commands.
         if sys.argv[1:2] not in (["run"], ["check"], ["restore"], ["init"], ["lab"]):

@@ -1,7 +1,6 @@
 """The run's event log: one JSON object a line. Every report and the exit status derive from it."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
@@ -295,23 +294,30 @@ def parse_event(line: str | bytes) -> Event:
 
 
 class EventLog:
-    """Each event is one unbuffered append, so a kill loses none."""
+    """Each event is one unbuffered append, so a kill loses none. A full disk stops no run."""
 
     def __init__(self, path: Path) -> None:
-        self._writer = path.open("ab", buffering=0)
-        self._reader = path.open("rb")
-        self._unfinished_line = b""
+        self._path = path
+        self._file = path.open("ab", buffering=0)
+        self._unread: list[Event] = []
 
     def write(self, event: Event) -> None:
-        self._writer.write(event.model_dump_json().encode() + b"\n")
+        line = event.model_dump_json().encode() + b"\n"
+        self._unread.append(parse_event(line))  # As any later reader will have it.
+        try:
+            while line and not self._file.closed:
+                line = line[self._file.write(line) :]
+        except OSError as error:
+            self._file.close()
+            message = f"cannot write to {self._path}: {error.strerror}"
+            self._unread.append(Problem(subject="report", message=message))
 
-    def read_new(self) -> Iterator[Event]:
-        *lines, self._unfinished_line = (self._unfinished_line + self._reader.read()).split(b"\n")
-        return map(parse_event, lines)
+    def read_new(self) -> list[Event]:
+        events, self._unread = self._unread, []
+        return events
 
     def close(self) -> None:
-        self._writer.close()
-        self._reader.close()
+        self._file.close()
 
 
 def read_events(path: Path) -> list[Event]:

@@ -1,7 +1,6 @@
 """From paths, or from the graph, to the scripts that pytest is to collect."""
 
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import entry_points
@@ -11,16 +10,12 @@ from hil.options import Depth
 from hil.plugin.selection import selecting
 from hil.pool.members import Member
 from hil.reports.files import EVENTS
-from hil.reports.folders import MANIFEST
+from hil.reports.folders import MANIFEST, SUITE
 from hil.scenario import Scenario
 from hil.scenario_files import load_scenario, looks_like_a_scenario, save_scenarios
-from hil.script import script_name, write_script
+from hil.script import script_name
 from testbed.errors import InputError, near_match
-from testbed.files import read_text
 from testbed.lab import Lab
-
-SUITE = "suite"
-"""The folder, under --out, for the scripts that a run has to write first."""
 
 
 def gather(
@@ -81,10 +76,9 @@ def _without_scripts(files: Sequence[Path]) -> list[Scenario]:
     scenarios = []
     for file in [file for file in files if file.suffix != ".py"]:
         scenario = load_scenario(file)
-        if (script := file.with_name(script_name(scenario))) in files:
-            if read_text(script) != write_script(scenario):
-                print(f"note: {script} differs from its scenario, and is run", file=sys.stderr)
-        elif sources.setdefault(scenario.id, file) == file:
+        if file.with_name(script_name(scenario)) in files:
+            continue
+        if sources.setdefault(scenario.id, file) == file:
             scenarios.append(scenario)
         else:
             raise InputError(f"{file}: {sources[scenario.id]} has the same id, {scenario.id}")

@@ -20,6 +20,11 @@ def informed(lab: Lab, graph: str | None) -> Lab:
     return lab
 
 
+def fact_ids(lab: Lab) -> set[str]:
+    """Return every id that a case may cover in the lab's graph."""
+    return set(entry_points(group="hil.knowledge")["facts"].load()(lab))
+
+
 def rules_of(lab: Lab) -> list[Requirement]:
     """Return the rules of the lab's graph, each with its source."""
     return list(entry_points(group="hil.knowledge")["rules"].load()(lab))

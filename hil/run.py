@@ -18,7 +18,7 @@ from hil.plugin.reporter import run_command, selection
 from hil.plugin.start import Informed
 from hil.pool.members import load_pool, names
 from hil.pool.remote import split_host
-from hil.reports.files import read_extras
+from hil.reports.files import read_extras, withdraw_junit
 from hil.reports.terminal import LiveProgress, console, summary
 from hil.results import Exit, Results
 from hil.scenario import Scenario
@@ -59,6 +59,8 @@ def run(
     requirements: Path | None = None,
     baseline: Path | None = None,
 ) -> Exit:
+    if not dry:
+        withdraw_junit(out)
     if dry and (len(labs) > 1 or split_host(labs[0])[0]):
         raise InputError("--dry-run takes one lab, on this host")
     listed, earlier = read_extras(requirements, baseline, out)

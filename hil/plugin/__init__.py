@@ -1,5 +1,8 @@
 """The pytest plugin. It loads in every pytest run, so it does nothing more without `--lab`."""
 
+import os
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pytest
@@ -31,6 +34,20 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--hil-fault", action="append", default=[], metavar="NAME", help="seed a fault in the mock"
     )
     group.addoption("--hil-repeat", type=int, default=1, metavar="N", help="run each case N times")
+
+
+def junitxml_path(given: str) -> Path:
+    return Path(os.path.expandvars(given)).expanduser().absolute()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """Remove an earlier --junitxml file before anything can refuse this run, even a conftest."""
+    given = early_config.known_args_namespace
+    if given.lab and not (given.collectonly or given.help) and getattr(given, "xmlpath", None):
+        with suppress(OSError):  # The run says so as it starts.
+            if (path := junitxml_path(given.xmlpath)).is_file():
+                path.unlink()
 
 
 def pytest_configure(config: pytest.Config) -> None:

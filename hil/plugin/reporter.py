@@ -1,7 +1,8 @@
 """Follows the event log, and turns it into progress, reports and the exit status."""
 
 import shlex
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Protocol, runtime_checkable
@@ -19,11 +20,15 @@ from hil.events import (
     RunFinished,
     RunStarted,
     Setting,
+    Verdict,
 )
 from hil.knowledge import rules_of
 from hil.options import Depth
+from hil.plugin.suite_warnings import stale_scripts, unknown_facts
+from hil.plugin.verdicts import skip_reason
 from hil.pool.members import Member, distinct, names
 from hil.reports.files import write_reports
+from hil.reports.folders import SUITE
 from hil.reports.terminal import summary
 from hil.results import Results, fold
 from testbed.errors import InputError
@@ -122,7 +127,8 @@ class Reporter:
         self._events: list[Event] = []
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionstart(self) -> None:
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        self._session = session
         members = distinct(self._pool)
         benches = list(map(self._setting, members))
         platforms = dict.fromkeys(bench.platform for bench in benches)
@@ -150,6 +156,12 @@ class Reporter:
         if report.failed:
             message = why_not_loaded(report)
             self._log.write(Problem(subject=report.nodeid, message=message, bad_input=True))
+        elif report.skipped:  # Its tests cannot be named, so the module counts as one.
+            id, reason = report.nodeid or ".", skip_reason(report)
+            self._log.write(Planned(cases=[PlannedCase(id=id)]))
+            self._log.write(Verdict(case=id, status="skipped", message=reason))
+        elif report.nodeid.endswith(".py") and not report.result:
+            self._warn([f"{report.nodeid} holds no test that pytest can find"])
 
     def pytest_runtest_logreport(self) -> None:
         self._follow()
@@ -164,6 +176,7 @@ class Reporter:
             self._log.write(Problem(subject="run", message="bad arguments", bad_input=True))
         try:
             yield
+            self._follow()
             self._log.write(RunFinished())
         finally:
             self._follow()
@@ -172,6 +185,8 @@ class Reporter:
                 write_reports(results, self._folder, self._junit)
             except InputError as error:
                 results = fold([*self._events, Problem(subject="report", message=str(error))])
+                with suppress(InputError):  # Those that did fit must not stay green.
+                    write_reports(results, self._folder, self._junit)
             session.exitstatus = results.exit_status
             self._frontend.conclude(results)
 
@@ -189,11 +204,24 @@ class Reporter:
         )
 
     def _follow(self) -> None:
-        for event in self._log.read_new():
-            self._events.append(event)
-            self._frontend.show(event)
-            if isinstance(event, Planned):
-                self._log_rules([*event.cases, *event.left_out])
+        while events := self._log.read_new():
+            for event in events:
+                self._events.append(event)
+                self._frontend.show(event)
+                if isinstance(event, Planned):
+                    self._log_rules([*event.cases, *event.left_out])
+                    self._warn(stale_scripts(self._users_scripts(event.cases)))
+
+    def _users_scripts(self, cases: Sequence[PlannedCase]) -> set[Path]:
+        """Under xdist there are only ids. The scripts that this run has written are left out."""
+        root, ids = self._session.config.rootpath, {case.id for case in cases}
+        paths = {item.path for item in self._session.items if item.nodeid in ids}
+        paths = paths or {root / id.partition("::")[0] for id in ids if "::" in id}
+        return {path for path in paths if path.parent != (self._folder / SUITE).resolve()}
+
+    def _warn(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
+            self._log.write(Note(text=f"warning: {warning}"))
 
     def _log_rules(self, cases: Sequence[PlannedCase]) -> None:
         """The graph is slow to load, so it is asked only if a case covers some of it."""
@@ -201,6 +229,7 @@ class Reporter:
             covered.update(fact for case in self._frontend.request.left_out for fact in case.covers)
             try:
                 rules = [rule for rule in rules_of(self._pool[0].lab) if rule.id in covered]
+                self._warn(unknown_facts(cases, self._pool[0].lab))
             except InputError as error:
                 self._log.write(Note(text=f"the sources of the graph's rules are unknown: {error}"))
             else:

@@ -1,6 +1,5 @@
 """Sets a pytest process up for a lab."""
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 import pytest
 
 from hil.events import Event, EventLog
+from hil.plugin import junitxml_path
 from hil.plugin.recorder import Recorder
 from hil.plugin.repeater import Repeater
 from hil.plugin.reporter import Frontend, PytestFrontend, Reporter
@@ -17,7 +17,8 @@ from hil.plugin.runner import Runner
 from hil.pool.members import Member, load_pool, seats
 from hil.pool.remote import split_host
 from hil.redaction import Secrets
-from hil.reports.files import EVENTS, clear_reports, record_log
+from hil.reports.closed_terminal import outlive_terminal
+from hil.reports.files import EVENTS, clear_reports, record_log, withdraw_junit
 from hil.reports.folders import EVIDENCE, MANIFEST
 from hil.results import Exit
 from testbed.errors import InputError
@@ -39,6 +40,8 @@ def start(config: pytest.Config) -> None:
     if hasattr(config, "workerinput"):
         _start_worker(config, config.workerinput["hil"], folder)
         return
+    outlive_terminal()
+    withdraw_junit(folder)
     try:
         pool = _pool(config)
         workers = _seats(config, pool)
@@ -99,7 +102,7 @@ def _take_over_junitxml(config: pytest.Config) -> Path | None:
     if not (given := getattr(config.option, "xmlpath", None)):
         return None
     config.option.xmlpath = None
-    path = Path(os.path.expandvars(given)).expanduser().absolute()
+    path = junitxml_path(given)
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.is_file():
         path.unlink()

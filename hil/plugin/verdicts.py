@@ -46,8 +46,7 @@ def verdict_of(
         status, message = "skipped", str(error)
         _skip(item, report, message)
     elif report.skipped and _is_excused(error, case):
-        reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else "expected to fail"
-        status, message = "skipped", reason.removeprefix("Skipped: ")
+        status, message = "skipped", skip_reason(report)
     elif not report.passed:
         # A test's own assertion speaks of the switch. Any other exception is the test's fault.
         asserted = error is None or isinstance(error, ASSERTIONS)
@@ -71,6 +70,11 @@ def verdict_of(
         seconds=call.duration,
         is_lacking=isinstance(error, Lacking),
     )
+
+
+def skip_reason(report: pytest.TestReport | pytest.CollectReport) -> str:
+    reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else "expected to fail"
+    return reason.removeprefix("Skipped: ")
 
 
 def _is_excused(error: BaseException | None, case: Case | None) -> bool:

@@ -54,6 +54,14 @@ def record_log(folder: Path) -> None:
         OutputFolder(folder).adopt(EVENTS)
 
 
+def withdraw_junit(folder: Path) -> None:
+    """Remove the last run's junit.xml, which CI would take for that of a run that is refused."""
+    with suppress(InputError):
+        output = OutputFolder(folder, _is_report)
+        if (folder / JUNIT).is_file() and not output.users_files(JUNIT):
+            output.clear(JUNIT)
+
+
 def clear_reports(folder: Path) -> list[str]:
     """An earlier run's green report must not outlive a killed run. Return notes on what stays."""
     notes: list[str] = []

@@ -10,6 +10,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+SUITE = "suite"
+"""The folder, under --out, for the scripts that a run has to write first."""
 EVIDENCE = "evidence"
 MANIFEST = ".hil-evidence.json"
 README = "README.txt"

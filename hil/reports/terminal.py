@@ -55,10 +55,11 @@ class LiveProgress:
             self.console.print(Text(f"lab {event.lab} ({event.platform})"))
             self._bar.start()
         elif isinstance(event, Planned) and event.cases:
-            self._bar.update(self._task, total=len(event.cases))
+            self._bar.update(self._task, total=len(event.cases) + len(self._judged))
         elif isinstance(event, Verdict):
             status = f"{event.status:<10}", COLOURS[event.status]
-            name = event.case.partition("::")[2] + f" (run {event.run})" * (event.run > 1)
+            name = event.case.partition("::")[2] or event.case
+            name += f" (run {event.run})" * (event.run > 1)
             is_amended = (event.case, event.run) in self._judged
             name += f" on {event.bench}" if event.bench else ""
             self.console.print(Text.assemble(status, name, " (amended)" * is_amended))

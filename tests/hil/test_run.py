@@ -143,7 +143,7 @@ def test_a_script_stands_in_for_the_scenario_beside_it(tmp_path):
     script(tmp_path, "def test_edited(bench): bench.mac_table.flush()", "test_apart.py")
     done = hil("run", ".", cwd=tmp_path)
     assert list(cases(tmp_path)) == ["test_edited"]
-    assert "test_apart.py differs from its scenario" in done.stderr
+    assert "test_apart.py differs from its scenario" in done.stdout
 
 
 @pytest.mark.parametrize(("faults", "status"), [([], 0), (["vlan_leak"], 1), (["late_leak"], 1)])

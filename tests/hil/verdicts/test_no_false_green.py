@@ -1,16 +1,28 @@
 """No test, and no way of starting pytest, is green without a check of the switch."""
 
 import sys
+from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import cases, command, hil, script
+from tests.support import cases, command, hil, results, script
 
 SOUND = """
     def test_sound(bench):
         a, b = bench.ports(2)
         bench.configure(Access(a, 10), Access(b, 10))
         bench.send(a, broadcast()).arrives({b: Untagged()})
+"""
+SCENARIO = """
+version: 1
+id: it
+feature: vlan
+claim: A broadcast is flooded.
+author: {person: a tester}
+ports: [a, b]
+steps:
+  - configure: [{access: a, vlan: 10}, {access: b, vlan: 10}]
+  - {send: b}
 """
 TRICKS = """
     from contextlib import suppress
@@ -99,3 +111,45 @@ def test_a_run_whose_only_pass_has_no_bench_is_an_error(tmp_path):
     done = hil("run", script(tmp_path, source), cwd=tmp_path)
     assert done.returncode == 3
     assert "no case checked the switch" in done.stdout
+
+
+@pytest.mark.parametrize("workers", [0, 2])
+def test_what_would_vanish_from_a_run_is_reported(tmp_path, workers):
+    script(tmp_path, SOUND)
+    script(tmp_path, "pytest.importorskip('no_such_package')", "test_skipped.py")
+    script(tmp_path, "def tset_misspelt(bench): pass", "test_empty.py")
+    (tmp_path / "edited.yaml").write_text(SCENARIO)
+    done = hil("run", ".", "-n", workers, cwd=tmp_path)
+    assert done.returncode == 0
+    assert "1 passed, 1 skipped" in done.stdout
+    (skipped,) = ElementTree.parse(tmp_path / "hil-out/junit.xml").findall(".//skipped")
+    assert "no_such_package" in skipped.get("message")
+    stale = "test_it.py differs from its scenario, edited.yaml, and the script was run"
+    assert stale in done.stdout
+    assert stale in (tmp_path / "hil-out/report.html").read_text()
+    assert workers or "test_empty.py holds no test" in done.stdout
+
+
+def test_plain_pytest_warns_of_an_edited_scenario_and_an_unknown_fact(tmp_path):
+    marker = '\n    @pytest.mark.scenario(covers=["vlan.frame_sise", "vlan.frame_size"])'
+    (tmp_path / "it.yaml").write_text(SCENARIO)
+    done = run_pytest(tmp_path, script(tmp_path, marker + SOUND), "--lab", "mock")
+    first, second = results(tmp_path)["notes"]
+    assert first.endswith("not in the graph; did you mean 'vlan.frame_size'?")
+    assert second.startswith("warning: test_it.py differs from its scenario")
+    assert first in done.stdout
+
+
+@pytest.mark.parametrize("mistake", ["--lab=no-such.yaml", "--no-such-option"])
+def test_a_refused_run_leaves_no_earlier_junit(tmp_path, mistake):
+    (junit := tmp_path / "ci.xml").write_text("<testsuites/>")
+    done = run_pytest(tmp_path, "--lab=mock", mistake, "--junitxml=ci.xml")
+    assert done.returncode
+    assert not junit.exists()
+
+
+def test_a_refused_run_withdraws_the_last_runs_junit_and_keeps_its_evidence(tmp_path):
+    hil("run", script(tmp_path, SOUND), cwd=tmp_path)
+    assert hil("run", "--lab", "no-such.yaml", cwd=tmp_path).returncode == 2
+    assert not (tmp_path / "hil-out/junit.xml").exists()
+    assert cases(tmp_path)["test_sound"]["status"] == "passed"
