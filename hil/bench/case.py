@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from hil import oracle
 from hil.bench.diagnosis import Unproved
+from hil.bench.path_proofs import prove_bpdus, prove_losses, prove_silences
+from hil.bench.paths import BPDU, Path, Way
 from hil.bench.probe import (
     Failure,
     Probe,
@@ -55,8 +57,8 @@ class Case:
         self.windows: list[Window] = []
         """What was expected of spanning tree, on the bench's clock."""
         self.measures: dict[str, Measure] = {}
-        self.bpdu_silences: set[Port] = set()
-        """The ports from which some kind of BPDU was expected not to come."""
+        self.bpdu_paths: set[Path] = set()
+        """Where a lost BPDU would go unnoticed."""
         self.last_tree: SpanningTree | None = None
         self._log = log
         self._deviation = deviation
@@ -167,6 +169,15 @@ class Case:
         self.rig.wire.close_window()
         self.judge()
 
+    def rely_on_bpdus(self, way: Way, *ports: Port) -> None:
+        """The verdict holds only if BPDUs are shown to pass this way on these ports."""
+        self.bpdu_paths.update(Path(p, way, BPDU) for p in ports if p not in self.config.peers)
+
+    def note_standings(self, standings: Mapping[Port, Standing]) -> None:
+        """Keep what it proves that the ports were seen in these roles and states."""
+        self.seen_blocked |= {p for p, (_, state) in standings.items() if state != "forwarding"}
+        self.rig.paths.learn_from_roles(standings)
+
     def measure(self, name: str, measure: Measure) -> None:
         """Keep a timing or a capacity, under a name that another run would give it too."""
         if name in self.measures:
@@ -220,11 +231,11 @@ class Case:
                 self.rig.prove_cables()
             failure, tree = self.failure(), self.last_tree
             if self._is_finished:
-                self.rig.prove_silences(self.probes)
+                prove_silences(self.rig, self.probes)
                 if tree:
-                    self.rig.prove_bpdus(self.bpdu_silences, tree.mode)
+                    prove_bpdus(self.rig, self.bpdu_paths, tree.mode)
             elif failure and failure.probe and not failure.is_certain:
-                self.rig.prove_losses(failure.probe)
+                prove_losses(self.rig, failure.probe)
 
     def run(self, test: Callable[[], None]) -> Failure | None:
         """Take a test through the case's whole life, and return how the switch failed, if so."""

@@ -48,6 +48,8 @@ class Neighbours(Checks):
             period /= said.per_hello
         with case.changing():
             self._wire.say(port, said if isinstance(said, Port) else data, period)
+        if said:
+            case.rely_on_bpdus("into", port)
         case.log(f"{port} hears {said or 'nothing'}")
 
     def advertises(
@@ -77,7 +79,7 @@ class Neighbours(Checks):
         """For longer than a hello time, the port sends no configuration BPDU."""
         __tracebackhide__ = True
         case, since = self._case, self._wire.now() + POLL  # One may be on its way.
-        case.bpdu_silences.add(port)
+        case.rely_on_bpdus("out of", port)
         self._wire.skip(HELLO + 2 * POLL)
         for sent in filter(None, map(decode, self._wire.bpdus(port, since))):
             case.fail(f"{port} sends {sent}; expected none", f"{case.portable(port)} sends")
@@ -121,7 +123,7 @@ class Neighbours(Checks):
                 seen = "still tells of a topology change"
                 case.fail(f"after {within} s, {port} {seen}", f"{case.portable(port)} {seen}")
                 return
-        case.bpdu_silences |= case.config.stp_ports.keys() - case.config.peers.keys()
+        case.rely_on_bpdus("out of", *case.config.stp_ports)
         for port, window in told.items():
             self._has_told(port, window)
         for port, (least, most) in sends.items():

@@ -10,10 +10,12 @@ from functools import lru_cache
 from itertools import count
 from typing import Literal, NamedTuple
 
+from hil.bench.bpdu_codec import encode
 from hil.bench.codec import Copy
 from hil.bench.diagnosis import Unproved, listed
 from hil.bench.probe import Probe
 from hil.bench.wire import Wire
+from hil.bpdu import Bpdu
 from hil.frames import (
     BROADCAST,
     DEFAULT_PACKETS,
@@ -25,12 +27,16 @@ from hil.frames import (
     multicast,
     unknown_unicast,
 )
+from testbed.clock import attempts
 from testbed.config import Config, Trunk
+from testbed.stp import HELLO, SpanningTree, Standing
+from testbed.switch import Switch
 from testbed.vocabulary import SERVICE_TPID, UNTAGGED, Port, Tagged, Tagging
 
 LONGEST_SMALL = 256
 """The bytes of payload up to which a frame is as easy to carry as the shortest."""
 ANY_TAG = Tagged(1)
+Way = Literal["into", "out of"]
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ FAMILIES = {
 
 class Path(NamedTuple):
     port: Port
-    way: Literal["into", "out of"]
+    way: Way
     kind: Kind
 
 
@@ -77,13 +83,22 @@ class Paths:
         self._numbers = count(1)
 
     def missing(self, paths: set[Path]) -> set[Path]:
+        self.proved.update(Path(port, "out of", BPDU) for port in self._wire.bpdu_ports)
         return paths - self.proved
+
+    def learn_from_roles(self, standings: Mapping[Port, Standing]) -> None:
+        """A port takes any of these roles only on hearing a BPDU."""
+        self.proved.update(
+            Path(port, "into", BPDU)
+            for port, (role, _) in standings.items()
+            if role in ("root", "alternate", "backup")
+        )
 
     def learn_from(self, probes: Iterable[Probe]) -> None:
         for probe in _distinct(probes):
             self._learn(probe.port, probe.frame, probe.trace.seen)
 
-    def prove(self, paths: set[Path], ports: Sequence[Port], vlan: int) -> None:
+    def try_frames(self, paths: set[Path], ports: Sequence[Port], vlan: int) -> None:
         """Send samples between one switch's ports, which are all in one VLAN."""
         wire, case = self._wire, f"proof of paths {next(self._numbers)}"
         for is_first in True, False:  # The second time, the switch knows the hosts.
@@ -105,6 +120,25 @@ class Paths:
             wire.close_window()
             for port, frame, _, seen in sent:
                 self._learn(port, frame, seen)
+
+    def try_bpdus(
+        self, paths: set[Path], tree: SpanningTree, switches: Mapping[str, Switch]
+    ) -> None:
+        """Listen to ports that have just joined a tree, and then offer each a better root."""
+        wire = self._wire
+        for _ in attempts(wire, 3 * HELLO):
+            if all(path.way == "into" for path in self.missing(paths)):
+                break
+        ports = sorted((path.port for path in self.missing(paths) if path.way == "into"), key=str)
+        for cost, port in enumerate(ports, 1):
+            said = Bpdu(root=0, cost=cost, bridge=4096, port=cost)
+            wire.say(port, encode(said, tree.mode == "rstp"), HELLO)
+        for _ in attempts(wire, 3 * HELLO):
+            for name in sorted({port.switch for port in ports}):
+                self.learn_from_roles(switches[name].platform.stp.standings(tree))
+            if all(path.way != "into" for path in self.missing(paths)):
+                break
+        wire.fall_silent()
 
     def _learn(self, port: Port, frame: Frame, seen: Mapping[Port, Sequence[Copy]]) -> None:
         if seen:
@@ -169,9 +203,7 @@ def _has_trunks(config: Config) -> bool:
     return any(isinstance(mode, Trunk) for mode in config.ports.values())
 
 
-def _paths(
-    ports: Iterable[Port], way: Literal["into", "out of"], frame: Frame, tag: Tagging
-) -> Iterator[Path]:
+def _paths(ports: Iterable[Port], way: Way, frame: Frame, tag: Tagging) -> Iterator[Path]:
     kinds = _kinds(frame, tag)
     return (Path(port, way, kind) for port in ports for kind in kinds)
 

@@ -8,14 +8,16 @@ from hil.bench.acl import SEARCH_BOUND, PortAcl
 from hil.bench.bench import Bench, Limits
 from hil.bench.case import Case
 from hil.bench.codec import Copy
-from hil.bench.paths import Path
+from hil.bench.paths import Path, Paths
 from hil.bench.probe import Probe
 from hil.bench.rig import Rig
 from hil.events import Row
 from hil.frames import Frame
 from testbed.config import Config
 from testbed.errors import Lacking
+from testbed.hardware import Hardware
 from testbed.interfaces import Captured
+from testbed.lab import Lab
 from testbed.stp import Standing
 from testbed.vocabulary import Cable, Port
 
@@ -46,15 +48,24 @@ class Nowhere:
         return {}
 
 
+class _RehearsedPaths(Paths):
+    def try_frames(self, paths: set[Path], ports: object, vlan: int) -> None:
+        self.proved |= paths
+
+    def try_bpdus(self, paths: set[Path], tree: object, switches: object) -> None:
+        self.proved |= paths
+
+
 class RehearsedRig(Rig):
+    def __init__(self, hardware: Hardware, lab: Lab) -> None:
+        super().__init__(hardware, lab)
+        self.paths = _RehearsedPaths(self.wire)
+
     def _read_back(self, config: Config) -> None:
         pass
 
     def _prove(self, ports: Sequence[Port], across: Cable | None = None) -> None:
         pass
-
-    def _try_paths(self, paths: set[Path], groups: Sequence[Sequence[Port]]) -> None:
-        self._paths.proved |= paths
 
     def catch_up(self) -> None:
         pass
@@ -85,9 +96,13 @@ class _RehearsedStp(_Unchecked):
         self._case = case
 
     def reaches(self, standings: Mapping[Port, Standing], **times: float) -> None:
-        self._case.seen_blocked |= {p for p, how in standings.items() if how[1] != "forwarding"}
+        self._case.note_standings(standings)
 
     stays = reaches
+
+    def hears(self, port: Port, said: object) -> None:
+        if said:
+            self._case.rely_on_bpdus("into", port)
 
 
 class _RehearsedMacTable(_Unchecked):

@@ -8,17 +8,17 @@ from operator import and_
 
 from hil.bench.diagnosis import Unproved, no_forwarding, no_frames
 from hil.bench.links import Links
-from hil.bench.paths import BPDU, Path, Paths, lost_on, silent_on, unproved
-from hil.bench.probe import Failure, Probe
+from hil.bench.paths import Paths
+from hil.bench.probe import Failure
 from hil.bench.wire import Wire
 from hil.frames import broadcast, unicast
 from testbed.clock import attempts
-from testbed.config import Access, Change, Config, Trunk
+from testbed.config import Access, Change, Config
 from testbed.errors import BenchError, Lacking
 from testbed.hardware import Hardware
 from testbed.lab import Lab
 from testbed.platforms.base import State
-from testbed.stp import HELLO, Mode, SpanningTree, StpPort
+from testbed.stp import HELLO
 from testbed.vocabulary import DEFAULT_VLAN, Cable, Port
 
 READ_BACK_SECONDS = 5
@@ -49,7 +49,7 @@ class Rig:
         """Hears the commands of each change."""
         self.is_proved = False
         """Whether the cables were proved since the last case began."""
-        self._paths = Paths(self.wire)
+        self.paths = Paths(self.wire)
         self._proofs = 0
         self._unproved = {*lab.tester_ports(self.switch.name), *self.links.peers}
 
@@ -134,44 +134,9 @@ class Rig:
         self._unproved.clear()
         self.is_proved = True
 
-    def prove_silences(self, probes: Sequence[Probe]) -> None:
-        """At the baseline, show that each frame was sent, and that a wrong copy would be seen."""
-        self._paths.learn_from(probes)
-        if paths := self._prove_paths(silent_on(probes)):
-            raise unproved("silence proves nothing", paths)
-
-    def prove_losses(self, probe: Probe) -> None:
-        """At the baseline, show that the cables carry the kind of frame that went missing."""
-        if paths := self._prove_paths(lost_on(probe)):
-            raise unproved("the bench may have lost the frame", paths)
-
-    def _prove_paths(self, paths: set[Path]) -> set[Path]:
-        """Return those that cannot be proved. Each of the others is proved once in a run."""
-        switches, vlan = self.config.switches, self.parking_vlan()
-        groups = [self.lab.tester_ports(name) for name in switches]
-        self._try_paths({path for path in paths if not path.kind.needs_trunks}, groups)
-        if tagged := {path for path in self._paths.missing(paths) if path.kind.is_tagged}:
-            with self._leaving_baseline(*(Trunk(p, [vlan]) for ports in groups for p in ports)):
-                self._try_paths(tagged, groups)
-        return self._paths.missing(paths)
-
-    def _try_paths(self, paths: set[Path], groups: Sequence[Sequence[Port]]) -> None:
-        for ports in groups:
-            self._paths.prove(paths, ports, self.parking_vlan())
-
-    def prove_bpdus(self, silent: set[Port], mode: Mode) -> None:
-        """At the baseline, show that a BPDU from each of these ports would be seen."""
-        if not (ports := silent - self.wire.bpdu_ports):
-            return
-        tree = SpanningTree(self.parking_vlan(), mode)
-        with self._leaving_baseline(tree, *map(StpPort, sorted(ports, key=str))):
-            for _ in attempts(self.wire, 3 * HELLO):
-                if not (deaf := ports - self.wire.bpdu_ports):
-                    return
-        raise unproved("silence proves nothing", {Path(port, "out of", BPDU) for port in deaf})
-
     @contextmanager
-    def _leaving_baseline(self, *changes: Change) -> Iterator[None]:
+    def leaving_baseline(self, *changes: Change) -> Iterator[None]:
+        """Make changes to the baseline for the length of a proof."""
         switches, self.is_proved = self.config.switches, False
         self._set_baseline(switches, changes=changes)
         yield

@@ -38,7 +38,7 @@ class Stp(Neighbours):
             limit = within if has_roles or roles_within is None else roles_within
             if asked > ended + limit + TOLERANCE:  # So a slow reply is never a slow switch.
                 self._expect(standings, began + after, ended + limit, _differing(standings, shown))
-                self._fail(f"after {limit} s and more", standings, shown)
+                self._fail(f"within {limit + TOLERANCE:g} s", standings, shown)
                 return
         took = self._wire.now() - began
         case.log(f"{self._describe(standings)} after {took:.1f} s")
@@ -58,7 +58,7 @@ class Stp(Neighbours):
         for shown, asked in self._watch():
             if not standings.items() <= shown.items():
                 self._expect(standings, began, until, _differing(standings, shown), must_stay=True)
-                self._fail("when nothing should change", standings, shown)
+                self._fail("throughout", standings, shown)
                 return
             if asked > until:
                 break
@@ -120,9 +120,7 @@ class Stp(Neighbours):
             self._case.fail(f"{port} went from {steps}", observed=steps)
 
     def _note(self, standings: Mapping[Port, Standing]) -> None:
-        self._case.seen_blocked |= {
-            p for p, (_, state) in standings.items() if state != "forwarding"
-        }
+        self._case.note_standings(standings)
         self._case.rig.catch_up()
 
     def _fail(
@@ -130,7 +128,11 @@ class Stp(Neighbours):
     ) -> None:
         __tracebackhide__ = True
         seen = {port: shown[port] for port in wanted}
-        message = f"{when}, {self._describe(seen)}; expected {self._describe(wanted)}"
+        message = "; ".join(
+            f"{self._case.config.name(port)}: expected {_as_text(wanted[port])} {when}, "
+            f"got {_as_text(shown[port])}"
+            for port in _differing(wanted, shown)
+        )
         rows = [
             Row(
                 port=port,
@@ -153,6 +155,10 @@ class Stp(Neighbours):
         return ", ".join(
             f"{self._case.portable(p)} {' '.join(how)}" for p, how in standings.items()
         )
+
+
+def _as_text(standing: Standing) -> str:
+    return "/".join(dict.fromkeys(standing))
 
 
 def _differing(wanted: Mapping[Port, Standing], shown: Mapping[Port, Standing]) -> list[Port]:

@@ -90,6 +90,23 @@ def test_a_bench_that_loses_bpdus_cannot_show_that_none_is_sent(judge, lose):
     assert "no BPDU frame passes out of sw1 Gi1/0/1" in message
 
 
+@pytest.mark.parametrize("mode", ["stp", "rstp"])
+def test_a_bpdu_that_never_got_in_is_not_shown_to_be_ignored(judge, lose, mode):
+    def test(bench):
+        a, b = bench.ports(2)
+        bench.configure(Access(a, 10), Access(b, 10), SpanningTree(10, mode))
+        bench.configure(StpPort(a), StpPort(b))
+        for port in a, b:
+            bench.stp.hears(port, Bpdu(root=4096, flaw="short"))
+        bench.stp.reaches({b: ("designated", "forwarding")}, within=8)
+
+    assert judge(test)[0] == "passed"
+    lose("into", lambda name, data: name == "Gi1/0/2" and data.startswith(b"\x01\x80\xc2"))
+    verdict, message, _ = judge(test)
+    assert verdict == "error"
+    assert "no BPDU frame passes into sw1 Gi1/0/2\n" in message
+
+
 @pytest.mark.parametrize("source", [None, "02:00:00:00:00:07"])
 @pytest.mark.parametrize(
     "damage",
