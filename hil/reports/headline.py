@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from hil.events import PlannedCase
 from hil.reports.problems import FailureGroup
+from hil.reports.traceability import NO_TEST, trace
 from hil.results import NOT_RUN, Results, counted, plural
 
 
@@ -32,7 +33,10 @@ def scope(results: Results) -> str:
         "skipped": results.counts["skipped"] - results.never_reached,
         "never reached": results.never_reached,
     }
-    missing = ", ".join(f"{count} {how}" for how, count in counts.items() if count)
+    parts = [f"{count} {how}" for how, count in counts.items() if count]
+    if results.run.listed and (bare := sum(one.verdict == NO_TEST for one in trace(results))):
+        parts.append(f"{plural(bare, 'requirement')} with no test")
+    missing = ", ".join(parts)
     if not results.is_partial:
         return f"Not tested: {missing}" if missing else ""
     chosen = f" ({results.run.selection})" if results.run.selection else ""

@@ -89,13 +89,16 @@ def _environment() -> Environment:
 
 def _breakable(text: str) -> Markup:
     """Let a name that is too long for a narrow page wrap at its underscores, dots and slashes."""
-    return Markup().join(
-        Markup("<wbr>").join(re.split(r"(?<=[_./])", word)) if len(word) > LONGEST_WORD else word
-        for word in re.split(r"(\s)", text)
-    )
+    words = re.split(r"(\s)", text)
+    return Markup().join(_word(word) if len(word) > LONGEST_WORD else word for word in words)
 
 
 def _whole_words(command: str) -> Markup:
     """Keep a command from wrapping at the hyphens of its options."""
-    words = map(_breakable, command.split(" "))
-    return Markup(" ").join(Markup("<span>{}</span>").format(word) for word in words)
+    return Markup(" ").join(map(_word, command.split(" ")))
+
+
+def _word(word: str) -> Markup:
+    """Return a word that wraps only if it is longer than a whole line."""
+    parts = re.split(r"(?<=[_./])", word) if len(word) > LONGEST_WORD else [word]
+    return Markup('<span class="word">{}</span>').format(Markup("<wbr>").join(parts))

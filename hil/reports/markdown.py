@@ -24,8 +24,11 @@ def as_summary(
     if problems:
         parts += ["### Problems", _short_table(PROBLEM_COLUMNS, list(map(problem_row, problems)))]
     if traced:
-        parts += ["### Requirements", overview(traced)]
+        parts.append("### Requirements")
+    if rules := [one for one in traced if one.is_rule]:
+        parts.append(f"{plural(len(rules), 'rule')} of the graph: {overview(rules)}")
     if shown := [one for one in traced if not one.is_rule]:
+        parts.append(f"{plural(len(shown), 'requirement')}: {overview(shown)}")
         cells = [(one.id, " ".join(one.texts), one.verdict, one.results) for one in shown]
         parts.append(_short_table(["Requirement", "Text", "Verdict", "Cases"], cells))
     if untested := not_tested(results):

@@ -139,6 +139,7 @@ def test_the_first_screen_lists_the_problems_and_each_leads_to_its_cases(red):
 
 
 def test_a_requirement_shows_its_worst_verdict_and_leads_to_its_cases(red):
+    assert red.inner_text("h1 .scope") == "Not tested: 1 skipped, 1 requirement with no test"
     rows = red.locator("#requirements tbody tr")
     ids, verdicts = (rows.locator(part).all_text_contents() for part in ("th b", ".status"))
     assert dict(zip(ids, verdicts, strict=True)) == {
@@ -236,7 +237,7 @@ def test_the_pdf_is_a_whole_sign_off_whatever_the_filter(red, tmp_path):
     red.get_by_role("button", name="2 passed").click()
     red.pdf(path=tmp_path / "report.pdf")
     text = " ".join(command("pdftotext", tmp_path / "report.pdf", "-").stdout.split())
-    parts = "3 problems", "Switch and bench", "HR-9", "test_needs_more", "Rule 2 should have"
+    parts = "3 problems", "Switch and bench", "test_needs_more", "HR-9", "Rule 2 should have"
     places = [text.index(part) for part in parts]
     assert places == sorted(places)
     assert "…" not in text
