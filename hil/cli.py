@@ -183,12 +183,12 @@ def compare(
     Exit status: 0 no regression; 1 a regression; 2 bad input; 3 none seen, but the runs cannot
     rule one out.
     """
-    from hil.reports.comparison import Comparison
+    from hil.reports.comparison import RunComparison
     from hil.reports.comparison_views import as_markdown, as_text
     from hil.reports.files import read_results
     from hil.reports.terminal import console
 
-    comparison = Comparison(read_results(before), read_results(after), same_cases)
+    comparison = RunComparison(read_results(before), read_results(after), same_cases)
     if markdown:
         print(*as_markdown(comparison), sep="\n")
     else:

@@ -86,7 +86,7 @@ class Baseline(BaseModel, frozen=True):
     """The ids of the cases."""
 
 
-class Request(BaseModel, frozen=True):
+class RunRequest(BaseModel, frozen=True):
     """What the user asked of a run, beside its labs."""
 
     out: Text = "hil-out"
@@ -99,7 +99,7 @@ class Request(BaseModel, frozen=True):
     baseline: Baseline | None = None
 
 
-class RunStarted(Setting, Request, frozen=True):
+class RunStarted(Setting, RunRequest, frozen=True):
     """With several benches, it has all their names and platforms, and the rest of the first."""
 
     event: Literal["run started"] = "run started"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from hil.events import PlannedCase, Request
+from hil.events import PlannedCase, RunRequest
 from hil.gathering import gather, one_stock_suite
 from hil.options import Depth
 from hil.plugin.dry_run import rehearsal
@@ -29,7 +29,7 @@ from testbed.outputs import locked
 
 class _Frontend(LiveProgress):
     def __init__(
-        self, command: Callable[[Sequence[str]], str], folder: Path, request: Request
+        self, command: Callable[[Sequence[str]], str], folder: Path, request: RunRequest
     ) -> None:
         super().__init__(console())
         self.command = command
@@ -83,7 +83,7 @@ def run(
             status = pytest.main([*arguments, "-p", "no:hil", "--numprocesses=0"], plugins=[plugin])
         return Exit.BAD_INPUT if status == pytest.ExitCode.USAGE_ERROR else plugin.exit_status
     command = partial(run_command, paths, depth=depth, graph=graph, faults=faults, repeat=repeat)
-    request = Request(
+    request = RunRequest(
         out=str(out),
         selection=selection(keyword, marker, cases),
         left_out=unwritten,

@@ -16,8 +16,8 @@ from hil.events import (
     Planned,
     PlannedCase,
     Problem,
-    Request,
     RunFinished,
+    RunRequest,
     RunStarted,
     Setting,
     Verdict,
@@ -38,7 +38,7 @@ from testbed.errors import InputError
 class Frontend(Protocol):
     """Whoever shows the run: `hil run`, or pytest itself."""
 
-    request: Request
+    request: RunRequest
 
     def command(self, labs: Sequence[str]) -> str:
         """Return the `hil run` that repeats the run on these labs."""
@@ -88,7 +88,7 @@ class PytestFrontend:
         self._folder = folder
         cases = [argument.partition("::")[2] for argument in config.args]
         chosen = selection(config.option.keyword, config.option.markexpr, cases)
-        self.request = Request(out=str(folder), selection=chosen)
+        self.request = RunRequest(out=str(folder), selection=chosen)
 
     def command(self, labs: Sequence[str]) -> str:
         paths = dict.fromkeys(argument.partition("::")[0] for argument in self._config.args)

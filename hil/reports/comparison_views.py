@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rich.text import Text
 
-from hil.reports.comparison import NEW_ERRORS, NEWLY_PASSING, REGRESSIONS, Comparison
+from hil.reports.comparison import NEW_ERRORS, NEWLY_PASSING, REGRESSIONS, RunComparison
 from hil.reports.markdown import PROBLEM_COLUMNS, escaped, problem_row, table
 from hil.reports.problems import FailureGroup
 from hil.reports.terminal import problem_list
@@ -14,7 +14,7 @@ from hil.results import Results, plural, tally
 COLOURS = {**dict.fromkeys(REGRESSIONS, "red"), NEW_ERRORS: "magenta", NEWLY_PASSING: "green"}
 
 
-def as_text(comparison: Comparison) -> Iterator[Text]:
+def as_text(comparison: RunComparison) -> Iterator[Text]:
     if warning := _most_are_gone(comparison):
         yield Text(warning, "bold yellow")
     yield Text(f"before: {_described(comparison.before)}")
@@ -31,7 +31,7 @@ def as_text(comparison: Comparison) -> Iterator[Text]:
     yield Text(f"\n{_conclusion(comparison)}", "red" if comparison.exit_status else "green")
 
 
-def as_markdown(comparison: Comparison) -> Iterator[str]:
+def as_markdown(comparison: RunComparison) -> Iterator[str]:
     if warning := _most_are_gone(comparison):
         yield f"**{escaped(warning)}**\n"
     yield f"## {_conclusion(comparison).capitalize()}\n"
@@ -45,7 +45,7 @@ def as_markdown(comparison: Comparison) -> Iterator[str]:
         yield from table(["Case", "Before", "After", "Detail"], (one[1:] for one in changes))
 
 
-def _most_are_gone(comparison: Comparison) -> str | None:
+def _most_are_gone(comparison: RunComparison) -> str | None:
     gone, before = comparison.gone, comparison.judged_before
     if gone * 2 <= before:
         return None
@@ -54,7 +54,7 @@ def _most_are_gone(comparison: Comparison) -> str | None:
     return f"Most cases are gone: {gone} of {before}. The second run {why}."
 
 
-def _problems(comparison: Comparison) -> list[FailureGroup]:
+def _problems(comparison: RunComparison) -> list[FailureGroup]:
     """Return the second run's problems, with a word on whether the first run had them."""
     problems = []
     for problem in comparison.problems:
@@ -69,7 +69,7 @@ def _described(results: Results) -> str:
     return f"{results.device} on {results.run.lab}, {results.run.time}: {counts}"
 
 
-def _conclusion(comparison: Comparison) -> str:
+def _conclusion(comparison: RunComparison) -> str:
     if count := comparison.regressions:
         return plural(count, "regression")
     if comparison.doubt:

@@ -10,6 +10,7 @@ from hil.reports.grouping import Cluster, FailedCase, cluster
 from hil.results import CaseResult, plural
 
 LONGEST_SYMPTOM = 160
+FIELD = re.compile(r"\b(\w+)=([^\s,;]+?)(?:\.0)?(?:, |$)")
 FAULTS = {
     "leak": "frames leave ports that they must not",
     "missing": "frames do not arrive",
@@ -82,12 +83,25 @@ def _faults(case: CaseResult) -> list[str]:
 
 
 def _symptom(case: CaseResult) -> str:
-    return ", ".join(_faults(case)) or _pattern(case.observed or case.headline)
+    gist = _gist(case.headline)
+    seen = case.observed if case.observed and gist == case.headline else gist
+    return ", ".join(_faults(case)) or _pattern(seen)
+
+
+def _gist(headline: str) -> str:
+    """Of the `name=value` fields that were seen and expected, keep only those that differ."""
+    seen, between, expected = headline.partition("; expected ")
+    found, wanted = (dict(FIELD.findall(text)) for text in (seen, expected))
+    if not wanted:
+        return headline
+    wrong = {name for name in wanted if found and found.get(name) != wanted[name]}
+    texts = (FIELD.sub(lambda f: f[0] if f[1] in wrong else "", text) for text in (seen, expected))
+    return between.join(text.rstrip(", ").removesuffix(" with") for text in texts)
 
 
 def _pattern(text: str) -> str:
     """Return the text without the numbers, ports and addresses that differ from case to case."""
-    return re.sub(r"[^\s,;]*\d[^\s,;]*", "#", text)[:LONGEST_SYMPTOM]
+    return re.sub(r"[^\s,;=]*\d[^\s,;]*", "#", text)[:LONGEST_SYMPTOM]
 
 
 def _family(case: CaseResult) -> str:
@@ -115,7 +129,7 @@ def _sentence(cases: Sequence[CaseResult], found: Cluster) -> str:
         symptom = _commonest(fault for case in cases for fault in _faults(case))
         symptom = symptom[0].upper() + symptom[1:]
     else:
-        symptom = simplest.headline.rstrip(".")
+        symptom = _gist(simplest.headline).rstrip(".")
     if len(cases) == 1 or not found.telling:
         return f"{symptom}."
     others = plural(found.passed, "such case") if found.passed else "no such case"

@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hil.reports.grouping import FailedCase, cluster
+from hil.reports.problems import find_problems
+from hil.results import CaseResult
 from tests.hil.reports.sign_off import UPLINK
 from tests.support import cases, hil, results, script
 
@@ -97,3 +99,18 @@ def test_a_misspelt_case_is_refused(tmp_path):
     name = script(tmp_path, "def test_one(bench): pass")
     done = hil("run", name, "--case=test_one", "--case=test_oen", cwd=tmp_path)
     assert (done.returncode, "did you mean 'test_one'?" in done.stderr) == (2, True)
+
+
+def test_a_sentence_has_only_the_fields_that_differ():
+    message = "it sends a BPDU with root=1, cost=0, age=1.0, edge=True; expected a BPDU with {}"
+    failed = CaseResult(id="a", status="failed", message=message.format("root=1, cost=5, age=1"))
+    (problem,) = find_problems([failed])
+    assert problem.sentence == "it sends a BPDU with cost=0; expected a BPDU with cost=5."
+
+
+def test_unlike_failures_stay_apart_when_no_passed_case_tells_of_a_common_cause():
+    failed = [
+        CaseResult(id=message, status="failed", message=message, markers=["vlan"])
+        for message in ("the name is wrong", "the counter stands still")
+    ]
+    assert len(find_problems(failed)) == 2
