@@ -81,7 +81,8 @@ class Switch:
     def begin(self) -> None:
         if reason := self.platform.bars_vlan_changes():
             raise BenchError(f"{self.name} is left alone: {reason}")
-        found = None if self._is_rehearsal else self._comparison.read()
+        # A slow console may not get through a long configuration, and can still be tested.
+        found = None if self._is_rehearsal else self._comparison.read(BenchError)
         if not self.scope.is_private:
             self._lock()
         self._comparison.begin(found)

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
@@ -124,8 +125,10 @@ class Driver(ABC):
         def is_as_in(state: Mapping[str, str], key: str) -> bool:
             if key not in shown or key not in state or shown[key] == state[key]:
                 return shown.get(key) == state.get(key)
-            # The switch may have reworded the value.
-            return not self.render({section: shown}, {section: {**shown, key: state[key]}})
+            with suppress(LookupError):  # A driver may need more than this one section.
+                # The switch may have reworded the value.
+                return not self.render({section: shown}, {section: {**shown, key: state[key]}})
+            return False
 
         keys = set(shown).union(*states)
         return all(any(is_as_in(state, key) for state in states) for key in keys)

@@ -18,6 +18,8 @@ class Different(BenchError):
 
 
 class Comparison:
+    """One switch's configuration as it was found, and the verdict on what differs afterwards."""
+
     def __init__(self, platform: Platform, journal: Journal, note: Callable[[str], None]) -> None:
         self._platform = platform
         self._journal = journal
@@ -25,13 +27,13 @@ class Comparison:
         self._name = platform.ports[0].switch
         self._found: Configuration | None = None
 
-    def read(self) -> Configuration | None:
-        """Read the whole configuration. If that cannot be done, leave a note and return None."""
+    def read(self, *tolerated: type[BenchError]) -> Configuration | None:
+        """Read the whole configuration. After a `tolerated` error, leave a note and return None."""
         cause = "its platform cannot read it"
         try:
             if (configuration := self._platform.read_configuration()) is not None:
                 return masked(configuration)
-        except (Rejected, Unreadable) as error:
+        except tolerated as error:
             cause = " ".join(str(error).split())
         self._note(
             f"the whole configuration of {self._name} is not compared before and after the run, "
@@ -51,7 +53,9 @@ class Comparison:
         """Raise `Different` for a difference in `touched`, unless told to accept. Note the rest."""
         record, is_same_run = self._journal.record, self._found is not None
         found = self._found or {s: v for s, v in record.configuration.items() if v is not None}
-        if not (is_same_run or record.configuration) or (shown := self.read()) is None:
+        if not (is_same_run or record.configuration):
+            return
+        if (shown := self.read(Rejected, Unreadable)) is None:
             return
         failed, others = {}, []
         for section in {**found, **shown} if is_same_run else record.configuration:

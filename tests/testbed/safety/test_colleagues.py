@@ -104,6 +104,12 @@ def test_a_platform_that_cannot_read_it_all_still_runs_with_a_note(monkeypatch):
     assert note.startswith("the whole configuration of sw1 is not compared")
 
 
+def test_a_configuration_that_takes_too_long_to_read_is_a_note():
+    world = World()
+    with world.session(Mishap("timeout", lambda _, line: line == "show running-config")):
+        assert world.notes[0].endswith("only the settings that hil changes: timeout")
+
+
 @pytest.mark.parametrize(
     "line",
     [

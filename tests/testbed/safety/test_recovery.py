@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from testbed.errors import BenchError, Disconnected, Unrestored
+from testbed.platforms.ios_family.platform import IosFamily
 from tests.testbed.safety.world import Mishap, World, journals, scenario
 
 FORMATS = Path(__file__).parents[2] / "formats"
@@ -76,6 +77,18 @@ def test_a_setting_that_is_neither_as_found_nor_as_set_needs_force(case, at, the
     world.crash(case, at)
     world.type(*theirs)
     assert_refused(world, "is neither as it was found nor as that run set it")
+
+
+def test_a_driver_that_renders_only_whole_snapshots_can_be_forced(monkeypatch):
+    def render(self, old, new, real=IosFamily.render):
+        return real(self, old, new) if old["interface Gi1/0/1"] is not None else []
+
+    (world := World()).crash()
+    world.type("interface {3}", "switchport access vlan 20")
+    monkeypatch.setattr(IosFamily, "render", render)
+    assert_refused(world, "interface Gi1/0/4 is neither")
+    world.restore(force=True)
+    assert world.configuration() == World().configuration()
 
 
 def test_a_released_journal_is_judged_by_its_marks_alone():
