@@ -33,7 +33,7 @@ COLLEAGUES = {
 }
 ANOTHER_SWITCH = [
     *("vlan 100", "vlan 777", "interface {0}", "description uplink", "switchport mode trunk"),
-    *("switchport trunk allowed vlan 100,777", "interface {2}", "switchport access vlan 100"),
+    *("switchport trunk allowed vlan 100,777", "interface {1}", "switchport access vlan 100"),
 ]
 
 
@@ -70,17 +70,19 @@ def test_nothing_of_anyones_is_lost_between_a_kill_and_its_restore(seed, record_
     if meddling == "another switch":
         other = World(kind, ANOTHER_SWITCH, spare=int(has_spare_port))
         before = other.configuration()
-        is_refused = refuses(other)
+        refusal = refusal_of(other)
         assert other.configuration() == before
         world.restore()
     else:
         for one in world, expected:
             one.type(*COLLEAGUES[meddling])
-        if is_refused := refuses(world):
-            assert meddling.startswith("on a lab port")
+        if refusal := refusal_of(world):
             world.restore(force=True)
-            world.type(*COLLEAGUES[meddling])
-    record_property("outcome", f"{meddling}: {'refused' if is_refused else 'restored'}")
+            if meddling.startswith("on a lab port"):
+                world.type(*COLLEAGUES[meddling])
+            else:  # The run had just deleted the VLAN, and the colleague has made it again.
+                assert f"{COLLEAGUES[meddling][0]} is neither" in refusal
+    record_property("outcome", f"{meddling}: {'refused' if refusal else 'restored'}")
     assert world.configuration() == expected.configuration()
     assert journals() == []
 
@@ -98,18 +100,18 @@ def interrupted(kind, case, how, seed):
     return world
 
 
-def refuses(world):
-    """A refusal must change nothing, and keep the journals."""
+def refusal_of(world):
+    """Restore, and return the refusal, if any. That must change nothing, nor any journal."""
     before = world.configuration(), [path.read_text() for path in journals()]
     try:
         world.restore()
     except Unrestored as error:
         said = str(error)
     else:
-        return False
+        return None
     assert "hil restore --force" in said
     assert (world.configuration(), [path.read_text() for path in journals()]) == before
-    return True
+    return said
 
 
 def test_the_next_run_finishes_the_restore_and_spares_a_colleagues_changes():

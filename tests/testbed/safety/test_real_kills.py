@@ -1,0 +1,72 @@
+"""On real switch software, no half-done change of a dead run is taken for a colleague's.
+
+HIL_TEST_KILLS says how often it is killed.
+"""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from testbed.config import Config
+from testbed.conformance.samples import samples
+from testbed.connect import reach
+from testbed.emulated.lab import missing_packages
+from testbed.errors import Lacking
+from testbed.hardware import Hardware
+from testbed.lab import load_lab
+from testbed.safety.journal import Journal
+from tests.support import missing, need_open_vswitch
+from tests.testbed.safety.world import Killed
+
+KILLS = int(os.environ.get("HIL_TEST_KILLS", "2"))
+
+
+class Dying:
+    """A transport that sends nothing after so many lines."""
+
+    def __init__(self, transport, lines):
+        self.transport, self.left = transport, lines
+
+    def send(self, line):
+        self.left -= 1
+        if self.left < 0:
+            raise Killed
+        return self.transport.send(line)
+
+
+def walk(lab, hardware):
+    config, switch = Config(), hardware.switches[0]
+    for sample in samples(lab.tester_ports(switch.name), [], 100, 101):
+        if not ("vlans" in sample.needs and switch.platform.lacks_vlans):
+            with suppress(Lacking):
+                switch.apply(changed := config.changed(*sample.changes))
+                config = changed
+
+
+@pytest.mark.parametrize("name", ["ovs-fast", "linux"])
+def test_a_kill_at_any_line_is_undone_without_force(name, tmp_path, monkeypatch):
+    need_open_vswitch()
+    if packages := missing_packages("linux"):
+        missing("nftables", f"apt-get install {' '.join(packages)}")
+    monkeypatch.setattr("testbed.safety.claim.RACE_SECONDS", 0)
+    emulated, path = load_lab(name), tmp_path / "journal.json"
+    lab = emulated.model_copy(update={"kept": tmp_path})  # So that it is locked and journalled.
+    with reach(emulated) as reached:
+
+        def hardware(transport):
+            journals = {"sw1": Journal(path)}
+            return Hardware(lab, replace(reached, transports={"sw1": transport}, journals=journals))
+
+        ssh = reached.transports["sw1"]
+        platform = hardware(ssh).switches[0].platform
+        found = platform.read_configuration()
+        with hardware(whole := Dying(ssh, 10**6)).held() as held:
+            walk(lab, held)
+        for lines in Random(0).sample(range(10**6 - whole.left - 10), KILLS):
+            with pytest.raises(Killed), hardware(Dying(ssh, lines)).held() as held:
+                walk(lab, held)
+            hardware(ssh).recover()
+            assert (platform.read_configuration(), path.exists()) == (found, False), lines
