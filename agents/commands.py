@@ -37,6 +37,7 @@ def generate(
     max_minutes: options.MinutesOption = None,
     timeout: options.TimeoutOption = options.ModelOptions.timeout,
     concurrency: options.ConcurrencyOption = 1,
+    max_reply_tokens: options.ReplyTokensOption = None,
 ) -> None:
     """Write the stock suite as scenarios and scripts: by built-in recipes, or with --model.
 
@@ -58,17 +59,27 @@ def generate(
         save_by_recipes(outlines, out, bench, command)
         return
 
-    from agents.authoring.ending import report
-    from agents.authoring.pipeline import Manner, Pipeline
+    from agents.authoring.assignments import from_outline
+    from agents.authoring.pipeline import Pipeline, PipelineOptions
+    from agents.authoring.summary import report
+    from agents.authoring.workspace import Workspace
 
     chosen = options.ModelOptions(
-        model or (), record, replay, context, max_tokens, max_minutes, timeout, concurrency
+        model or (),
+        record,
+        replay,
+        context,
+        max_tokens,
+        max_minutes,
+        timeout,
+        concurrency,
+        max_reply_tokens,
     )
-    manner = Manner(
-        single, lab=(bench or informed_lab(fall_back_to_mock(), graph)) if run else None
-    )
-    pipeline = Pipeline(out, chosen, manner, stock)
-    raise typer.Exit(report(pipeline.take_outlines(outlines), pipeline.model, out, command))
+    bench = bench or informed_lab(fall_back_to_mock() if run else "mock", graph)
+    workspace = Workspace(out, bench, stock)
+    pipeline = Pipeline(workspace, chosen, PipelineOptions(single, is_to_be_run=run))
+    summary = pipeline.take([from_outline(outline) for outline in outlines])
+    raise typer.Exit(report(summary, pipeline.model, out, command))
 
 
 def write(
@@ -76,7 +87,7 @@ def write(
         str,
         typer.Argument(
             metavar="TEXT-OR-FILE",
-            help="A requirement, or a file of them: Markdown, Gherkin, or one a line.",
+            help="A requirement, or a file: Markdown, Gherkin, text, CSV, Excel or YAML.",
         ),
     ],
     out: Out,
@@ -88,7 +99,10 @@ def write(
     priority: Annotated[
         int, typer.Option(min=1, max=3, help="1 writes only each requirement's own case.")
     ] = 2,
-    lab: Annotated[str | None, typer.Option(help="The lab for --run, and its graph.")] = None,
+    lab: Annotated[
+        str | None,
+        typer.Option(help="The lab that the cases are for: its ports, traits and graph."),
+    ] = None,
     graph: GraphOption = None,
     run: Run = False,
     record: options.RecordOption = None,
@@ -98,30 +112,44 @@ def write(
     max_minutes: options.MinutesOption = None,
     timeout: options.TimeoutOption = options.ModelOptions.timeout,
     concurrency: options.ConcurrencyOption = 1,
+    max_reply_tokens: options.ReplyTokensOption = None,
 ) -> None:
     """Write scenarios and their scripts from requirements in plain words.
 
     For example: "p1 in VLAN 10 must not reach p2 in VLAN 20".
 
     Exit status: 0 all written; 1 the switch failed a case; 2 bad input, or a requirement that is
-    unclear or cannot be tested; 3 the model, its server or the bench failed.
+    unclear, cannot be expressed or may be a contradiction; 3 the model, its server or the bench
+    failed.
     """
-    from agents.authoring.ending import report
-    from agents.authoring.pipeline import Manner, Pipeline
-    from agents.authoring.reading.sources import requirements_in
-    from generators.suite import stock_outlines
+    from agents.authoring.assignments import from_requirements
+    from agents.authoring.pipeline import Pipeline, PipelineOptions
+    from agents.authoring.summary import report
+    from agents.authoring.workspace import Workspace
+    from agents.model import one_line
+    from agents.requirements import read_requirements
+    from generators.suite import note, stock_outlines
     from hil.knowledge import informed_lab
     from hil.plugin.reporter import run_command
 
-    texts = requirements_in(requirement)
+    listed = read_requirements(requirement)
     bench = informed_lab(lab or (fall_back_to_mock() if run else "mock"), graph)
+    note([f"{x.source}: left out ({x.reason}): {one_line(x.text, 100)}" for x in listed.left_out])
     chosen = options.ModelOptions(
-        model or (), record, replay, context, max_tokens, max_minutes, timeout, concurrency
+        model or (),
+        record,
+        replay,
+        context,
+        max_tokens,
+        max_minutes,
+        timeout,
+        concurrency,
+        max_reply_tokens,
     )
-    manner = Manner(single, two_views, priority, bench if run else None)
-    pipeline = Pipeline(out, chosen, manner, stock_outlines(bench))
-    command = run_command([out], lab, graph=graph)
-    raise typer.Exit(report(pipeline.take_requirements(texts), pipeline.model, out, command))
+    workspace = Workspace(out, bench, stock_outlines(bench))
+    pipeline = Pipeline(workspace, chosen, PipelineOptions(single, two_views, priority, run))
+    summary = pipeline.take(from_requirements(listed.found))
+    raise typer.Exit(report(summary, pipeline.model, out, run_command([out], lab, graph=graph)))
 
 
 def review(
@@ -140,11 +168,16 @@ def review(
     export: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the folder's cases as .feature files.")
     ] = None,
+    overrule: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Rule that these possible contradictions are none."),
+    ] = None,
 ) -> None:
     """Approve, edit or send back what waits for a person: cases, and facts from manuals.
 
     Without a terminal, it only shows them.
     """
+    from agents import review as decisions
     from agents.review import for_each, go_through, matching
 
     if folder and not folder.is_dir():
@@ -157,13 +190,15 @@ def review(
     if bool(send_back) != bool(comment.strip()):
         raise InputError("--send-back and --comment go together")
     waiting = _waiting(folder, graph, lab)
-    if not (approve or send_back):
+    if not (approve or send_back or overrule):
         go_through(waiting)
         return
     back = matching(waiting, send_back or [])
-    good = [one for one in matching(waiting, approve or []) if one not in back]
+    sound = [one for one in matching(waiting, overrule or []) if one not in back]
+    good = [one for one in matching(waiting, approve or []) if one not in back + sound]
     done = (
         for_each(back, lambda one: one.send_back(comment)),
+        for_each(sound, decisions.overrule),
         for_each(good, lambda one: one.approve()),
     )
     raise typer.Exit(0 if all(done) else 2)
@@ -185,11 +220,14 @@ def trace(
 def _waiting(folder: Path | None, graph: str | None, lab: str | None) -> list["Pending"]:
     """With nothing named, it is what `write` and `graph ingest` have left in this folder."""
     from agents.authoring.pending import waiting_in
+    from agents.authoring.workspace import Workspace
     from agents.extraction.command import DEFAULT_STORE
     from agents.extraction.review import pending_facts
     from generators.commands import graph_source
+    from hil.knowledge import informed_lab
 
     store = graph_source(graph, lab)[0]
     if not (store or folder) and Path(DEFAULT_STORE).is_file():
         store = DEFAULT_STORE
-    return [*waiting_in(folder or Path()), *(pending_facts(store) if store else ())]
+    workspace = Workspace(folder or Path(), informed_lab(lab or "mock", None))
+    return [*waiting_in(workspace), *(pending_facts(store) if store else ())]

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from testbed.documents import refuse_other_version
+from testbed.documents import Version, refuse_other_version
 from testbed.errors import InputError
 from testbed.files import read_text, writing_to
 
@@ -31,8 +31,13 @@ def load(shape: type[M], path: Path) -> M:
     text = read_text(path, verbatim=True)
     try:
         return shape.model_validate_json(text)
+    except (KeyError, TypeError) as error:  # From the migration of a damaged file.
+        raise InputError(f"{path}: it is damaged: {error}") from None
     except ValidationError as error:
-        refuse_other_version(path, text)
+        rules = shape.model_fields["version"].metadata if "version" in shape.model_fields else []
+        refuse_other_version(
+            path, text, next((r.newest for r in rules if isinstance(r, Version)), 1)
+        )
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))
         cause = problem["msg"].removeprefix("Value error, ")

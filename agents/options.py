@@ -23,6 +23,9 @@ ContextOption = Annotated[
     int, typer.Option(min=512, metavar="TOKENS", help="The model's context size.")
 ]
 TokensOption = Annotated[int | None, typer.Option(min=1, help="Stop after spending so many.")]
+ReplyTokensOption = Annotated[
+    int | None, typer.Option(min=1, help="Limit each reply, its reasoning included.")
+]
 MinutesOption = Annotated[float | None, typer.Option(min=0, help="Stop after so long.")]
 TimeoutOption = Annotated[
     float, typer.Option(min=0.01, metavar="SECONDS", help="How long one reply may take.")
@@ -36,11 +39,12 @@ class ModelOptions:
     """Each is `NAME`, or `ROLE=NAME` for one role."""
     record: Path | None = None
     replay: Path | None = None
-    context: int = 4096
+    context: int = 32768
     max_tokens: int | None = None
     max_minutes: float | None = None
     timeout: float = 600  # A small model on a CPU takes minutes.
     concurrency: int = 1
+    max_reply_tokens: int | None = None
 
     def names(self, roles: Collection[str]) -> dict[str, str]:
         """Return each role's model."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import typer
 from rich.console import Console, RenderableType
@@ -16,7 +16,7 @@ from rich.console import Console, RenderableType
 from testbed.errors import InputError, unknown
 from testbed.files import read_text
 
-_CHOICES = "[a]pprove, [e]dit, send [b]ack, [s]kip, [q]uit"
+_CHOICES = "[a]pprove, [e]dit, send [b]ack, [o]verrule, [s]kip, [q]uit"
 
 
 class Pending(Protocol):
@@ -37,6 +37,18 @@ class Pending(Protocol):
         """Approve this in its place."""
 
     def send_back(self, comment: str) -> str: ...
+
+
+@runtime_checkable
+class Disputed(Protocol):
+    def overrule(self) -> str:
+        """Rule that what was reported as a contradiction is none."""
+
+
+def overrule(item: Pending) -> str:
+    if not isinstance(item, Disputed):
+        raise InputError(f"{item.name}: only a possible contradiction can be overruled")
+    return item.overrule()
 
 
 def matching(waiting: Sequence[Pending], patterns: Sequence[str]) -> list[Pending]:
@@ -79,6 +91,8 @@ def _decide(item: Pending) -> str:
         try:
             if choice == "a":
                 print(item.approve())
+            elif choice == "o":
+                print(overrule(item))
             elif choice == "b":
                 print(item.send_back(typer.prompt("what is wrong")))
             elif choice == "e" and (edited := _in_editor(draft)):

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from generators.suite import stock_suite
-from hil.script import script_name, write_script
+from hil.scenario.script import script_name, write_script
 from testbed.lab import Lab
 
 SHOW_CHECK = r"mac_table\.(lists|ages_out)|\.has_hits|stp\.(reaches|stays)"

@@ -13,8 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from generators.suite import stock_suite
-from hil.estimate import Work, expected_time, work
 from hil.reports.files import read_results
+from hil.scenario.estimate import Work, expected_time, work
 from testbed.lab import load_lab
 
 

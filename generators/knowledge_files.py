@@ -3,23 +3,20 @@
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from pydantic import ValidationError
 
-import hil.scenario
 from generators import schema
 from generators.schema import BUILT_IN, DEVICE, KINDS, PROPOSED, Fact, Node, links
 from hil.scenario import Identifier
 from testbed.documents import Mistake, Version, load
 from testbed.errors import unknown
+from testbed.features import features
 from testbed.platforms.base import Name
 from testbed.yaml_reader import Place
 
-FILES = [
-    Path(__file__).with_name("knowledge") / f"{name}.yaml"
-    for name in get_args(hil.scenario.Feature)
-]
+FILES = [Path(__file__).with_name("knowledge") / f"{name}.yaml" for name in features()]
 PROVENANCE = set(Fact.model_fields)
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from hil import steps
+from hil import Access, Acl, StpPort, Trunk
 from hil.scenario import Scenario
-from hil.steps import Send, SetAccess, SetTrunk, Vlan
+from hil.scenario.core_steps import Configure, Send, Tag
+from hil.scenario.fields import Vlan
+from hil.scenario.settings import DataSpec
 
 NOTE = "Each VLAN has just the members that it was given."
 
@@ -13,20 +15,19 @@ def with_roll_call(scenario: Scenario) -> Scenario:
     """Only after a frame is it sure that the switch is ready for more."""
     if not isinstance(scenario.steps[-1], Send):
         return scenario
-    modes: dict[str, SetAccess | SetTrunk] = {}
+    modes: dict[str, DataSpec] = {}
     unfit = {end for link in scenario.links for end in link}
     sent: list[Send] = []
     for step in scenario.steps:
-        if isinstance(step, steps.Configure):
+        if isinstance(step, Configure):
             sent = []
             for setting in step.configure:
-                match setting:
-                    case SetAccess(access=port) | SetTrunk(trunk=port):
-                        modes[port] = setting
-                    case steps.SetAcl(acl=port) | steps.SetStpPort(stp_port=port):
-                        unfit.add(port)
+                if setting.kind in (Access, Trunk):
+                    modes[setting.arguments()["port"]] = setting
+                elif setting.kind in (Acl, StpPort):
+                    unfit.add(setting.arguments()["port"])
         elif isinstance(step, Send):
-            sent.append(step.model_copy(update={"reaches": (), "spares": (), "note": None}))
+            sent.append(step.without_claims().model_copy(update={"note": None}))
     calls: dict[Vlan, list[Send]] = {}
     for port in modes.keys() - unfit:
         for vlan, call in _broadcasts(port, modes[port]):
@@ -41,10 +42,11 @@ def with_roll_call(scenario: Scenario) -> Scenario:
     return scenario.model_copy(update={"steps": (*scenario.steps, *more)})
 
 
-def _broadcasts(port: str, mode: SetAccess | SetTrunk) -> Iterator[tuple[Vlan, Send]]:
-    untagged = mode.vlan if isinstance(mode, SetAccess) else mode.native
+def _broadcasts(port: str, mode: DataSpec) -> Iterator[tuple[Vlan, Send]]:
+    given = mode.arguments()
+    untagged = given["vlan" if mode.kind is Access else "native"]
     if untagged is not None:
         yield untagged, Send(send=port)
-    for vlan in mode.vlans if isinstance(mode, SetTrunk) else ():
+    for vlan in given.get("vlans", ()):
         if vlan != untagged:
-            yield vlan, Send(send=port, tags=(steps.Tag(vlan=vlan),))
+            yield vlan, Send(send=port, tags=(Tag(vlan=vlan),))

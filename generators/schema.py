@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import AfterValidator, Field, PositiveInt, SerializeAsAny, model_validator
 
 from hil.scenario import Identifier
-from hil.steps import Text
+from hil.scenario.fields import Text
 from testbed.documents import Document, Mistake
 from testbed.errors import unknown
 from testbed.platforms.base import Name, plain_name

@@ -8,9 +8,9 @@ from generators.outlines import Outline, derive_outlines, unreachable_states
 from generators.recipes import follow_recipe
 from generators.recipes.parts import NeedsModel
 from generators.roll_call import with_roll_call
-from hil.estimate import expected_time
 from hil.options import Depth
 from hil.scenario import Scenario
+from hil.scenario.estimate import expected_time
 from hil.scenario_files import edited_scenarios, save_scenarios
 from testbed.lab import Lab
 from testbed.outputs import MOST_NOTES, print_note

@@ -5,9 +5,11 @@ These names and the `bench` fixture are the whole public API.
 
 from hil.bpdu import Bpdu
 from hil.frames import Frame, broadcast, ipv4, ipv6, multicast, unicast, unknown_unicast
-from testbed.acl import Acl, Deny, Permit, RemoveAcl
-from testbed.config import Access, Ageing, DeleteVlan, Link, StaticMac, Trunk
-from testbed.stp import BridgePriority, SpanningTree, StpPort
+from testbed.features.acl import Acl, Deny, Permit, RemoveAcl
+from testbed.features.fdb import Ageing, StaticMac
+from testbed.features.stp import BridgePriority, SpanningTree, StpPort
+from testbed.features.vlan import Access, DeleteVlan, Trunk
+from testbed.setting import Link
 from testbed.vocabulary import Tagged, Untagged
 
 __all__ = [

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from testbed.setting import Seconds
 from testbed.stp import BRIDGE_PRIORITIES, FORWARD_DELAY, HELLO, MAX_AGE
 
 Purpose = Literal[
@@ -17,7 +18,13 @@ MOST_COST = 4_000_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class Bpdu:
-    """Bridges go by their priorities. The neighbour is the root, unless it has a `bridge`."""
+    """A BPDU that the tester sends. Bridges are identified by priority, and the lowest wins.
+
+    `root` is the root bridge, `cost` the path cost to it, and `bridge` and `port` are the sender's.
+    With no `bridge`, the sender is the root. `legacy` speaks 802.1D even to a switch that runs
+    RSTP. The `purpose` sets flags, and a notification is a TCN. A `flaw` makes it invalid. `longer`
+    adds bytes at the end, as a later version may. It is sent `per_hello` times in a hello time.
+    """
 
     root: int = 4096
     cost: int = 0
@@ -25,15 +32,12 @@ class Bpdu:
     port: int = 1
     purpose: Purpose = "hello"
     legacy: bool = False
-    """Speak 802.1D even to a switch that runs RSTP."""
     flaw: Flaw | None = None
-    age: int = 0
-    max_age: int = MAX_AGE
-    forward_delay: int = FORWARD_DELAY
+    age: Seconds = 0
+    max_age: Seconds = MAX_AGE
+    forward_delay: Seconds = FORWARD_DELAY
     longer: bool = False
-    """Add bytes at the end, as a later version of the protocol may."""
     per_hello: int = 1
-    """How many times it is sent in a hello time."""
 
     def __post_init__(self) -> None:
         if self.root not in BRIDGE_PRIORITIES or self.sender not in BRIDGE_PRIORITIES:

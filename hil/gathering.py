@@ -12,8 +12,8 @@ from hil.pool.members import Member
 from hil.reports.files import EVENTS
 from hil.reports.folders import MANIFEST, SUITE
 from hil.scenario import Scenario
+from hil.scenario.script import script_name
 from hil.scenario_files import load_scenario, looks_like_a_scenario, save_scenarios
-from hil.script import script_name
 from testbed.errors import InputError, near_match
 from testbed.lab import Lab
 

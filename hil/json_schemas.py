@@ -8,6 +8,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 
 from hil.scenario import Scenario
 from testbed.documents import Document
+from testbed.features import features
 from testbed.lab import Lab
 from testbed.platforms import platform_named
 from testbed.profile import LIMITS, TRAITS
@@ -52,7 +53,9 @@ def schema_text(kind: str) -> str:
 
 def _scenario() -> JsonSchemaValue:
     schema = _schema_of(Scenario)
-    schema["$defs"]["Scenario"]["properties"]["assumes"]["propertyNames"] = {"enum": TRAITS}
+    keys = schema["$defs"]["Scenario"]["properties"]
+    keys["assumes"]["propertyNames"] = {"enum": TRAITS}
+    keys["feature"] = {"enum": list(features())}
     return schema
 
 

@@ -22,7 +22,7 @@ from hil.reports.files import read_extras, withdraw_junit
 from hil.reports.terminal import LiveProgress, console, summary
 from hil.results import Exit, Results
 from hil.scenario import Scenario
-from hil.script import script_name
+from hil.scenario.script import script_name
 from testbed.errors import InputError
 from testbed.outputs import locked
 

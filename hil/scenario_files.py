@@ -9,9 +9,9 @@ from textwrap import dedent
 
 import yaml
 
-from hil.prediction import predict
 from hil.scenario import Scenario
-from hil.script import script_name, write_script
+from hil.scenario.prediction import predict
+from hil.scenario.script import script_name, write_script
 from testbed.documents import load
 from testbed.errors import InputError
 from testbed.files import read_text

@@ -1,118 +1,32 @@
-"""Switch configuration in vendor-neutral terms, and the changes that a test makes to it."""
+"""The configuration that a case has set, in vendor-neutral terms."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import reduce
 from typing import TypeVar
 
-from testbed.acl import Acl, RemoveAcl
-from testbed.stp import BridgePriority, SpanningTree, StpPort
-from testbed.vocabulary import DEFAULT_VLAN, VLAN_IDS, Port, format_vlans, require_mac
+from testbed.features.acl import Acl
+from testbed.features.fdb import Ageing, StaticMac
+from testbed.features.stp import SpanningTree, StpPort
+from testbed.features.vlan import Access, DeleteVlan, PortMode, Trunk, invalid_ids
+from testbed.setting import Link, Setting
+from testbed.vocabulary import Port
 
-K = TypeVar("K")
+# Released platforms import the settings from here.
+__all__ = [
+    "Access",
+    "Ageing",
+    "Change",
+    "Config",
+    "DeleteVlan",
+    "Link",
+    "PortMode",
+    "StaticMac",
+    "Trunk",
+    "invalid_ids",
+]
+
+Change = Setting
 V = TypeVar("V")
-
-
-def _require_numbers(vlans: Iterable[object]) -> None:
-    """Ids end up in commands, so text must never pass for one."""
-    for vlan in vlans:
-        if type(vlan) is not int:
-            raise TypeError(f"a VLAN is a whole number, not {vlan!r}")
-
-
-@dataclass(frozen=True)
-class Access:
-    """Make a port an untagged member of one VLAN."""
-
-    port: Port
-    vlan: int
-
-    def __post_init__(self) -> None:
-        _require_numbers([self.vlan])
-
-    @property
-    def vlans(self) -> frozenset[int]:
-        return frozenset([self.vlan])
-
-    @property
-    def native(self) -> int:
-        return self.vlan
-
-    def __str__(self) -> str:
-        return f"access {self.vlan}"
-
-
-@dataclass(frozen=True, init=False)
-class Trunk:
-    """Make a port carry VLANs tagged and, if it is given one, its native VLAN untagged."""
-
-    port: Port
-    vlans: frozenset[int]
-    """All that it carries, the native VLAN included."""
-    native: int | None
-
-    def __init__(self, port: Port, vlans: Iterable[int], native: int | None = None) -> None:
-        carried = frozenset([*vlans] if native is None else [*vlans, native])
-        _require_numbers(carried)
-        if not carried:
-            raise ValueError("a trunk carries at least one VLAN")
-        vars(self).update(port=port, vlans=carried, native=native)
-
-    def __str__(self) -> str:
-        native = "" if self.native is None else f" native {self.native}"
-        return f"trunk {format_vlans(self.vlans)}{native}"
-
-
-@dataclass(frozen=True)
-class DeleteVlan:
-    """Take a VLAN off the switch. Its ports rejoin it if a later change names it again."""
-
-    vlan: int
-
-    def __post_init__(self) -> None:
-        _require_numbers([self.vlan])
-
-
-@dataclass(frozen=True)
-class Link:
-    """Shut a port, or bring it up again."""
-
-    port: Port
-    up: bool = field(kw_only=True)
-
-
-@dataclass(frozen=True)
-class StaticMac:
-    """Pin an address to a port in a VLAN or, with None for the port, release it."""
-
-    mac: str
-    vlan: int
-    port: Port | None
-
-    def __post_init__(self) -> None:
-        require_mac(self.mac)
-        _require_numbers([self.vlan])
-
-
-@dataclass(frozen=True)
-class Ageing:
-    """Set how long the whole switch remembers a silent host."""
-
-    seconds: int
-
-    def __post_init__(self) -> None:
-        if type(self.seconds) is not int or self.seconds not in range(10, 1_000_001):
-            raise ValueError(f"an ageing time is 10 to 1,000,000 seconds, not {self.seconds!r}")
-
-
-PortMode = Access | Trunk
-TreeChange = SpanningTree | BridgePriority | StpPort
-Change = PortMode | DeleteVlan | Link | StaticMac | Ageing | Acl | RemoveAcl | TreeChange
-
-
-def invalid_ids(mode: PortMode) -> frozenset[int]:
-    """Return the ids in a port mode that no switch should accept."""
-    return frozenset(vlan for vlan in mode.vlans if vlan not in VLAN_IDS)
 
 
 @dataclass(frozen=True)
@@ -151,53 +65,16 @@ class Config:
             stp_ports=_on(switch, self.stp_ports),
         )
 
-    def changed(self, *changes: Change) -> "Config":
-        """Return this configuration after the changes. Naming a valid VLAN creates it."""
-        return reduce(Config._changed, changes, self)
+    def changed(self, *changes: Setting) -> "Config":
+        """Return this configuration with the settings made."""
+        config = self
+        for change in changes:
+            config = _as_setting(change).applied_to(config)
+        return config
 
-    def _changed(self, change: Change) -> "Config":
-        match change:
-            case Access() | Trunk():
-                vlans = self.vlans | change.vlans - invalid_ids(change)
-                return replace(self, ports={**self.ports, change.port: change}, vlans=vlans)
-            case DeleteVlan(vlan):
-                static = {key: port for key, port in self.static_macs.items() if key[0] != vlan}
-                return replace(self, vlans=self.vlans - {vlan}, static_macs=static)
-            case Link(port):
-                return replace(self, shut=self.shut - {port} if change.up else self.shut | {port})
-            case StaticMac(mac, vlan, behind):
-                return replace(self, static_macs=_with(self.static_macs, (vlan, mac), behind))
-            case Ageing(seconds):
-                return replace(self, ageing=seconds)
-            case Acl():
-                return replace(self, acls=_with(self.acls, change.port, change))
-            case RemoveAcl(port):
-                return replace(self, acls=_with(self.acls, port, None))
-            case SpanningTree():
-                return replace(self, stp=change)
-            case BridgePriority(switch, priority):
-                return replace(self, priorities=_with(self.priorities, switch, priority))
-            case StpPort(port):
-                return replace(self, stp_ports=_with(self.stp_ports, port, change))
-        raise TypeError(f"{change!r} is not a change, such as Access(port, vlan)")
-
-    def check(self, change: Change) -> None:
-        """Raise a `ValueError` for a change that has no clear meaning here."""
-        match change:
-            case Access() | Trunk() if invalid := invalid_ids(change):
-                raise ValueError(f"{min(invalid)} is not a VLAN id (1-4094); expect a refusal")
-            case DeleteVlan(vlan) if vlan not in self.vlans - {DEFAULT_VLAN}:
-                raise ValueError("only a VLAN that the case created can be deleted")
-            case StaticMac(_, vlan, Port() as port) if not self.carries(port, vlan):
-                raise ValueError(f"{port.name} is not in the VLAN of its static address")
-            case SpanningTree(vlan) if type(vlan) is not int or vlan not in self.vlans:
-                raise ValueError("spanning tree runs in a VLAN that the case created")
-            case BridgePriority(switch) if not self.stp or switch not in self.switches:
-                raise ValueError(f"{switch!r} is no switch of this case with a spanning tree")
-            case StpPort(port) if not self.stp or self.ports.get(port) != Access(
-                port, self.stp.vlan
-            ):
-                raise ValueError(f"{port.name} is no access port in a VLAN with a spanning tree")
+    def check(self, change: Setting) -> None:
+        """Raise a `ValueError` for a setting that has no clear meaning here."""
+        _as_setting(change).check(self)
 
     def is_up(self, port: Port) -> bool:
         """A link between switches is up once both of its ends are set, and neither is shut."""
@@ -251,9 +128,10 @@ class Config:
         return f"{self.mode(port) or 'no VLAN'}{shut}{acl}"
 
 
-def _with(mapping: Mapping[K, V], key: K, value: V | None) -> dict[K, V]:
-    others = {other: kept for other, kept in mapping.items() if other != key}
-    return others if value is None else others | {key: value}
+def _as_setting(change: object) -> Setting:
+    if not isinstance(change, Setting):
+        raise TypeError(f"{change!r} is not a change, such as Access(port, vlan)")
+    return change
 
 
 def _on(switch: str, mapping: Mapping[Port, V]) -> dict[Port, V]:

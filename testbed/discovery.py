@@ -25,11 +25,11 @@ def feature_modules(built_in: str, outside: str) -> dict[str, ModuleType]:
 
 
 def subclasses_in(modules: Iterable[ModuleType], base: type) -> list[type[Any]]:
-    """Return the concrete subclasses of `base` that these modules define, in their order."""
+    """Return the concrete subclasses of `base` that these modules define or list in `__all__`."""
     return [
         value
         for module in modules
-        for value in vars(module).values()
+        for name, value in vars(module).items()
         if isinstance(value, type) and issubclass(value, base) and not isabstract(value)
-        if value.__module__ == module.__name__ and value.__name__.isidentifier()
+        if value.__module__ == module.__name__ or name in getattr(module, "__all__", ())
     ]

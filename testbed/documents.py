@@ -150,6 +150,12 @@ def _validated(
     return document
 
 
+def first_problem(error: ValidationError) -> Mistake:
+    """Return the first thing that is wrong with some data, in our own words, with its place."""
+    place, message = _explained(error.errors()[0])
+    return Mistake(message, *place)
+
+
 def _explained(details: ErrorDetails) -> tuple[Place, str]:
     cause = details.get("ctx", {}).get("error")
     place = (*details["loc"], *(cause.place if isinstance(cause, Mistake) else ()))

@@ -7,13 +7,13 @@ from textwrap import indent
 import pytest
 import yaml
 
-from agents.authoring.reading.sources import requirements_in
+from agents.requirements import read_requirements
 from generators.impact.configs import read_config
 from generators.knowledge_files import built_in, overlaid
 from generators.old_suite.sheets import read_cases
 from hil.bench.needs import port_named
+from hil.scenario.script import write_script
 from hil.scenario_files import load_scenario, looks_like_a_scenario
-from hil.script import write_script
 from testbed.errors import InputError, Lacking
 from testbed.files import MAX_BYTES, read_text
 from testbed.importers.convert import convert
@@ -123,7 +123,7 @@ def meaning(path):
         case "config":
             return [line.path for line in read_config(path)]
         case "needs":
-            return requirements_in(str(path))
+            return [one.text for one in read_requirements(str(path)).found]
 
 
 @pytest.fixture
@@ -258,7 +258,6 @@ def test_a_password_stays_as_typed(opened, word):
         ("scenario.yaml", "steps", "Steps", "7: Steps: unknown key 'Steps'; did you mean"),
         ("scenario.yaml", "120", "1:30", "11: steps[0].configure[2].ageing: '1:30' is not a"),
         ("knowledge.yaml", "capacity", "capacity: 1, capacity", "6: parameters.acl_rules.capa"),
-        ("needs.feature", "Given", "given", "3: write 'given' as 'Given'"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_cause(opened, name, old, new, message):

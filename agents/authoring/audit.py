@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import get_args
 
 from agents.authoring import roles
-from agents.authoring.desk import Desk
 from agents.authoring.roles import Advice, Recommendation
-from agents.authoring.trials import faults_for, kills, on_mock
+from agents.authoring.workspace import Workspace
 from agents.model import one_line
 from agents.workflow import NO_REPLY, Hands, Job, Record, Stage, Workflow
+from generators.gates.mock_runs import faults_for, kills, run_on_mock, trait_lacking
 from hil.scenario import Scenario
 from testbed.mock.faults import FAULTS
 
@@ -40,23 +40,25 @@ class Audit(Job):
         killed, survivors, flaky = self.figures.killed, self.figures.survivors, self.figures.flaky
         features = ", ".join(dict.fromkeys(one.feature for one in self.scenarios))
         return [
-            "coverage: {} of {} asked for, and {} of {} outlines".format(
+            "coverage: {} of {} asked for, and {} of {} cases in all".format(
                 *self.inputs, *self.outlines
             ),
             f"mutation score: {len(killed)} of the {len(killed + survivors)} faults in {features}",
             f"flaky: {len(flaky)} of {len(self.scenarios)}, in {REPEATS} runs each on the mock",
-            *[f"switch defects: {self.defects}"] * bool(self.defects),
+            *([f"switch defects: {self.defects}"] if self.defects else []),
         ]
 
 
 def measure(scenarios: Sequence[Scenario]) -> Figures:
+    scenarios = [one for one in scenarios if not trait_lacking(one)]
     faults = dict.fromkeys(fault for one in scenarios for fault in faults_for(one))
     killed = [
         fault
         for fault in faults
         if any(kills(one, fault) for one in scenarios if one.feature == FAULTS[fault].feature)
     ]
-    flaky = [one.id for one in scenarios if len({repr(on_mock(one)) for _ in range(REPEATS)}) > 1]
+    runs = {one.id: {repr(run_on_mock(one)) for _ in range(REPEATS)} for one in scenarios}
+    flaky = [id for id, outcomes in runs.items() if len(outcomes) > 1]
     return Figures(killed=killed, survivors=[f for f in faults if f not in killed], flaky=flaky)
 
 
@@ -72,7 +74,7 @@ def _after_measuring(audit: Audit, figures: Figures) -> tuple[str, Audit]:
     return "single agent" if audit.is_single else "measured", measured
 
 
-def _advise(audit: Audit, hands: Hands[Desk]) -> Advice:
+def _advise(audit: Audit, hands: Hands[Workspace]) -> Advice:
     hints = [FAULTS[name].says for name in audit.figures.survivors[:HINTS]]
     return hands.ask(roles.auditor(audit.lines(), hints))
 
@@ -85,7 +87,7 @@ def _after_advice(audit: Audit, advice: Advice) -> tuple[str, Audit]:
     return "taken", audit.but(recommendation=advice.recommendation, reason=reason)
 
 
-AUDIT = Workflow[Audit, Desk](
+AUDIT = Workflow[Audit, Workspace](
     {
         "measure": Stage(
             lambda audit, hands: hands.use(measure, audit.scenarios),

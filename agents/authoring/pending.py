@@ -1,72 +1,69 @@
-"""The readings and the cases that wait for a person, and what each decision does to them."""
+"""The cases that wait for a person, and what each decision does to them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import yaml
-from pydantic import Field
 from rich.console import Group, RenderableType
 from rich.syntax import Syntax
 from rich.table import Table
 from rich.text import Text
 
-from agents.authoring import gates
-from agents.authoring.context import task_of
-from agents.authoring.desk import Desk
-from agents.authoring.drafts import as_draft
-from agents.authoring.gherkin import as_feature, in_words
-from agents.authoring.goals.goal import Goal
-from agents.authoring.goals.terms import CONDITIONS, OUTCOMES, is_known
-from agents.authoring.precedents import contradiction
+from agents.authoring.drafts import Draft, as_draft, explained, scenario_from
 from agents.authoring.repair import DEFECT
-from agents.authoring.rounds import PERSON
-from agents.authoring.study import PLANNED, Study, own_case
-from agents.authoring.writing import ACCEPTED, Work
+from agents.authoring.rounds import PERSON, POSTPONED
+from agents.authoring.study import ANALYSED, Study
+from agents.authoring.workspace import Workspace
+from agents.authoring.writing import (
+    ACCEPTED,
+    CONTRADICTION,
+    INEXPRESSIBLE,
+    UNCLEAR,
+    Work,
+    linked,
+)
 from agents.model import one_line
 from agents.review import Pending
+from generators.gates.run import run_gates
 from hil.scenario import Author, Scenario
-from hil.script import script_name, write_script
-from testbed.documents import Document, load_edit
-from testbed.errors import InputError, unknown
-from testbed.files import read_text, writing_to
+from hil.scenario.script import script_name, write_script
+from hil.scenario.story import as_gherkin, tell_steps, with_keywords
+from hil.scenario_files import edited_scenarios
+from testbed.documents import Document, Mistake, load_edit
+from testbed.errors import InputError
+from testbed.files import read_text
+from testbed.outputs import OutputFolder
 
 _GO_ON = "run the command that made it again to go on"
+_DECLINED = (CONTRADICTION, INEXPRESSIBLE, UNCLEAR)
+_OVERRULED = (
+    "a person has ruled that the requirement is sound, so the draft misread it. Find the set-up "
+    "in which the requirement holds"
+)
 
 
-def waiting_in(folder: Path) -> list[Pending]:
-    desk = Desk(folder)
-    studies = [PendingReading(one, desk) for one in desk.kept(Study) if one.stage == PERSON]
-    works = [one for one in desk.kept(Work) if one.stage in (ACCEPTED, DEFECT, PERSON)]
-    return [*studies, *(PendingCase(one, desk) for one in works if not one.is_approved)]
+def is_pending(work: Work) -> bool:
+    return work.stage in (ACCEPTED, DEFECT, PERSON, *_DECLINED) and not work.is_approved
+
+
+def waiting_in(workspace: Workspace) -> list[Pending]:
+    studies = [one for one in workspace.kept(Study) if one.stage == PERSON]
+    return [
+        *(PendingReading(study, workspace) for study in studies),
+        *(PendingCase(work, workspace) for work in workspace.kept(Work) if is_pending(work)),
+    ]
 
 
 def export_features(folder: Path, to: Path) -> int:
-    scenarios = [one.scenario for one in Desk(folder).written.values()]
-    with writing_to(to):
-        for scenario in scenarios:
-            (to / f"{scenario.id}.feature").write_text(as_feature(scenario), encoding="utf-8")
+    scenarios = Workspace(folder).written.values()
+    OutputFolder(to).write({f"{one.id}.feature": as_gherkin(one) for one in scenarios})
     return len(scenarios)
-
-
-class _Steps(Document):
-    steps: list[dict[str, Any]]
-
-
-class _Behaviour(Document):
-    given: list[str] = []
-    then: str
-
-
-class _Behaviours(Document):
-    behaviours: list[_Behaviour] = Field(min_length=1)
 
 
 @dataclass(frozen=True)
 class PendingCase:
     work: Work
-    desk: Desk
+    workspace: Workspace
 
     @property
     def name(self) -> str:
@@ -74,17 +71,21 @@ class PendingCase:
 
     def view(self) -> RenderableType:
         work, scenario = self.work, self._scenario()
-        facts = [*dict.fromkeys([work.assignment.requirement, *task_of(work.assignment)])]
-        facts += [f"catches the fault {work.kill}"] * bool(scenario)
-        heading = Text("\n".join([*facts, *work.notes, *filter(None, [work.problem]), ""]))
+        lines = [work.assignment.heading, *work.assignment.text.splitlines(), *work.notes]
+        if scenario and (requirement := scenario.requirement):
+            lines += [f'not shown: "{one.words}": {one.reason}' for one in requirement.left_out]
+            lines.append(f"link to the requirement: {requirement.link}")
+        if work.kills:
+            lines.append(f"catches the faults {', '.join(work.kills)}")
+        lines = [one_line(line, most=None) for line in (*lines, work.problem) if line]
+        heading = Text("\n".join([*lines, ""]))
         if scenario is None:
-            return Group(
-                heading, Text(f"No draft has passed the gates. The last:\n{self.as_yaml()}")
-            )
+            last = f"No draft has passed the gates. The last:\n{self.as_yaml()}"
+            return Group(heading, Text(last if work.draft else ""))
         story = Text()
-        for keyword, text in in_words(scenario):
+        for keyword, text in with_keywords(tell_steps(scenario)):
             story.append(keyword, "bold").append(f" {text}\n")
-        script = self.desk.out / script_name(scenario)
+        script = self.workspace.out / script_name(scenario)
         source = read_text(script) if script.is_file() else write_script(scenario)
         sides = Table.grid(padding=(0, 3), expand=True)
         sides.add_column(ratio=2, overflow="fold")
@@ -93,50 +94,72 @@ class PendingCase:
         return Group(heading, sides)
 
     def as_yaml(self) -> str:
-        steps = as_draft(scenario) if (scenario := self._scenario()) else list(self.work.steps)
-        return yaml.safe_dump({"steps": steps}, sort_keys=False, default_flow_style=None)
+        draft = as_draft(scenario) if (scenario := self._scenario()) else self.work.draft
+        blank = {"feature": "", "claim": "", "ports": [], "vlans": [], "steps": []}
+        return yaml.safe_dump(draft or blank, sort_keys=False, default_flow_style=None)
 
     def approve(self) -> str:
+        """Where there is no test, or only a disputed one, this agrees that there is to be none."""
+        if self.work.stage in _DECLINED:
+            self.workspace.keep(self.work.but(is_approved=True, scenario=None))
+            return f"{self.name}: stays without a test ({self.work.stage})"
         if (scenario := self._scenario()) is None:
             raise InputError(f"{self.name}: no draft has passed the gates; edit it or send it back")
-        if self.name not in self.desk.written:
-            self.desk.write(scenario)
         return self._approved(scenario)
 
+    def overrule(self) -> str:
+        """A disputed test that passed the gates is written. Otherwise the writer tries again."""
+        if self.work.stage != CONTRADICTION:
+            raise InputError(f"{self.name}: only a possible contradiction can be overruled")
+        if self.work.scenario and not self.work.denial:
+            return self._approved(self.work.scenario)
+        return self.send_back(f"{_OVERRULED}. The oracle had said: {self.work.denial}")
+
     def edit(self, text: str) -> str:
-        assignment, steps = self.work.assignment, load_edit(_Steps, text).steps
+        draft = load_edit(Draft, text).model_dump(mode="json", exclude_defaults=True)
+        author, lab = Author(person="in review"), self.workspace.lab
         try:
-            scenario = gates.is_valid(assignment, steps, Author(person="in review"))
-            gates.passes_twice(scenario := gates.reaches_goals(assignment, scenario))
-            gates.kills_a_fault(assignment, scenario)
-        except ValueError as rejection:
-            raise InputError(f"{self.name}: {rejection}") from None
-        self.desk.write(scenario)
+            scenario = scenario_from(self.work.assignment, draft, author, lab)
+            run_gates(scenario, needs_claims=False)
+        except Mistake as mistake:
+            raise InputError(f"{self.name}: {explained(mistake)}") from None
+        self.workspace.write(scenario)
         return self._approved(scenario)
 
     def send_back(self, comment: str) -> str:
-        back = {"stage": "write", "round": 1, "feedback": one_line(comment, 1000), "problem": ""}
-        steps = as_draft(scenario) if (scenario := self._scenario()) else self.work.steps
-        self.desk.keep(self.work.but(**back, steps=tuple(steps), scenario=None))
+        draft = as_draft(scenario) if (scenario := self._scenario()) else self.work.draft
+        fresh = {"round": 1, "problem": "", "scenario": None, "denial": "", "is_approved": False}
+        feedback = one_line(comment, 2000)
+        self.workspace.keep(self.work.but(stage="write", draft=draft, feedback=feedback, **fresh))
         if scenario:
-            self.desk.withdraw(scenario)
+            self.workspace.withdraw(scenario.id)
         return f"{self.name}: sent back to the writer; {_GO_ON}"
 
     def _scenario(self) -> Scenario | None:
         """A file that was edited since is what would run, so it is what counts."""
-        on_disk = self.work.scenario and self.desk.written.get(self.name)
-        return on_disk.scenario if on_disk else self.work.scenario
+        is_written = self.work.scenario and self.work.stage not in (*_DECLINED, POSTPONED)
+        return (is_written and self.workspace.written.get(self.name)) or self.work.scenario
 
     def _approved(self, scenario: Scenario) -> str:
+        is_edited = bool(edited_scenarios([scenario.id], self.workspace.out))
+        if not is_edited:
+            self.workspace.write(scenario := linked(scenario, "approved"))
         ending = {} if self.work.stage == DEFECT else {"stage": ACCEPTED, "problem": ""}
-        self.desk.keep(self.work.but(scenario=scenario, is_approved=True, **ending))
-        return f"{self.name}: approved"
+        self.workspace.keep(self.work.but(scenario=scenario, is_approved=True, **ending))
+        unmarked = "; its files were edited, so their `link` is left as it is"
+        return f"{self.name}: approved{unmarked if is_edited else ''}"
+
+
+class _Behaviours(Document):
+    behaviours: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class PendingReading:
+    """A reading of a requirement that version 1 left for a person."""
+
     study: Study
-    desk: Desk
+    workspace: Workspace
 
     @property
     def name(self) -> str:
@@ -144,46 +167,21 @@ class PendingReading:
 
     def view(self) -> RenderableType:
         study = self.study
-        read = [f"Read as: {goal}" for goal in study.goals] or ["No behaviour was read in it."]
-        return Text("\n".join([study.text, *study.notes, study.problem, "", *read, ""]))
+        read = [f"Read as: {one}" for one in study.behaviours]
+        return Text("\n".join([study.assignment.text, *study.notes, study.problem, *read, ""]))
 
     def as_yaml(self) -> str:
-        feature = self.study.reading.feature
-        behaviours = [goal.as_text() for goal in self.study.goals]
-        lines = (
-            f"# given: {', '.join(CONDITIONS[feature])}",
-            f"# then: {', '.join(OUTCOMES[feature])}",
-        )
-        return "\n".join(
-            [*lines, yaml.safe_dump({"behaviours": behaviours}, default_flow_style=None)]
-        )
+        return yaml.safe_dump({"behaviours": list(self.study.behaviours)})
 
     def approve(self) -> str:
-        return self._approved(self.study.goals)
+        return self.edit(self.as_yaml())
 
     def edit(self, text: str) -> str:
-        return self._approved(tuple(self._goals(load_edit(_Behaviours, text))))
+        read = {"behaviours": load_edit(_Behaviours, text).behaviours, "problem": ""}
+        self.workspace.keep(self.study.but(stage=ANALYSED, is_approved=True, **read))
+        return f"{self.name}: approved; {_GO_ON}"
 
     def send_back(self, comment: str) -> str:
-        back = {"round": 1, "feedback": one_line(comment, 1000), "problem": ""}
-        self.desk.keep(self.study.but(stage="analyse", **back))
+        back = {"feedback": one_line(comment, 1000), "problem": ""}
+        self.workspace.keep(self.study.but(stage="analyse", **back))
         return f"{self.name}: sent back to the analyst; {_GO_ON}"
-
-    def _goals(self, edited: _Behaviours) -> Iterator[Goal]:
-        allowed = tuple(dict.fromkeys(c for goal in self.study.goals for c in goal.allows))
-        for one in edited.behaviours:
-            *given, then = [tuple(group.split("|")) for group in (*one.given, one.then)]
-            for term in (term for group in (*given, then) for term in group if not is_known(term)):
-                raise InputError(unknown("term", term, CONDITIONS[self.study.reading.feature]))
-            yield Goal(given=tuple(given), then=then, allows=allowed)
-
-    def _approved(self, goals: tuple[Goal, ...]) -> str:
-        if not goals:
-            raise InputError(f"{self.name}: no behaviour was read in it; edit it or send it back")
-        for fact in filter(None, map(contradiction, goals)):
-            raise InputError(f"{self.name}: that contradicts the standard. In fact: {fact}")
-        study = self.study.but(goals=goals, is_approved=True, round=1, feedback="", problem="")
-        further = study.assignments[1:]
-        stage = PLANNED if study.is_single or study.assignments else "plan"
-        self.desk.keep(study.but(stage=stage, assignments=(own_case(study), *further)))
-        return f"{self.name}: approved; {_GO_ON}"

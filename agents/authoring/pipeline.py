@@ -8,145 +8,153 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from agents import files
-from agents.authoring.assignments import Assignment, from_outline, name_for
+from agents.authoring.assignments import Assignment
 from agents.authoring.audit import AUDIT, Audit
-from agents.authoring.desk import WORK, Desk
+from agents.authoring.released import ReleasedReplies
 from agents.authoring.repair import DEFECT, REPAIR
 from agents.authoring.roles import ROLES
-from agents.authoring.rounds import PERSON, A, Authored
-from agents.authoring.study import PLANNED, STUDY, Study
-from agents.authoring.trials import mock_for
-from agents.authoring.writing import ACCEPTED, COVERED, WRITING, Work
+from agents.authoring.rounds import PERSON, A, AuthoringJob
+from agents.authoring.study import ANALYSED, STUDY, Study
+from agents.authoring.workspace import WORK, Workspace
+from agents.authoring.writing import ACCEPTED, COVERED, NO_REQUIREMENT, WRITING, Work
 from agents.model import Model, ModelOptions
 from agents.workflow import Job, Taken, Workflow, concurrently, run
-from generators.outlines import Outline
-from generators.suite import by_recipes, note
 from hil.bench.session import open_session
 from testbed.files import writing_to
-from testbed.lab import Lab
 
-_PARTS: list[Workflow[Any, Desk]] = [STUDY, WRITING, REPAIR, AUDIT]
-WHOLE = Workflow[Any, Desk](
+_PARTS: list[Workflow[Any, Workspace]] = [STUDY, WRITING, REPAIR, AUDIT]
+WHOLE = Workflow[Any, Workspace](
     {name: stage for part in _PARTS for name, stage in part.stages.items()},
     ROLES,
     tuple(tool for part in _PARTS for tool in part.tools),
 )
+_STATES = {PERSON: "waits for a person", DEFECT: "switch defect", "run": "to be run"}
 
 
 @dataclass(frozen=True)
-class Manner:
+class PipelineOptions:
     is_single: bool = False
     has_two_views: bool = False
     priority: int = 2
     """The lowest that is written."""
-    lab: Lab | None = None
-    """Where to run what is accepted."""
+    is_to_be_run: bool = False
 
 
-class Ending(NamedTuple):
+class RunSummary(NamedTuple):
     studies: list[Study]
     works: list[Work]
     audit: Audit | None
 
 
 class Pipeline:
-    def __init__(
-        self, out: Path, options: ModelOptions, manner: Manner, facts: Sequence[Outline] = ()
-    ) -> None:
-        self._desk = desk = Desk(out, outlines=facts)
-        self.model = Model(options, ROLES, out / WORK / "cache")
-        with writing_to(out):  # Before the model spends minutes.
-            desk.models = self.model.names
-        approved = [one for one in desk.kept(Work) if one.is_approved]
-        desk.approved = [one.scenario for one in approved if one.scenario]
-        self._manner, self._at_once = manner, options.concurrency
-        lab = manner.lab and manner.lab.name
-        chosen = manner.is_single, manner.has_two_views, str(options.record), lab
+    def __init__(self, workspace: Workspace, model: ModelOptions, options: PipelineOptions) -> None:
+        self._workspace, self._options, self._at_once = workspace, options, model.concurrency
+        self.model = Model(model, ROLES, workspace.out / WORK / "cache")
+        with writing_to(workspace.out):  # Before the model spends minutes.
+            workspace.models = self.model.names
+        approved = [one for one in workspace.kept(Work) if one.is_approved]
+        workspace.approved = [one.scenario for one in approved if one.scenario]
+        if model.replay and (released := ReleasedReplies(model.replay)):
+            workspace.released_replies = released
+        self._is_single = options.is_single or workspace.released_replies is not None
+        lab = workspace.lab.name if options.is_to_be_run else None
+        chosen = options.is_single, options.has_two_views, str(model.record), lab
         self._setting = files.digest(self.model.names, *chosen)
 
-    def take_requirements(self, texts: Sequence[str]) -> Ending:
-        return self._take(texts, [])
-
-    def take_outlines(self, outlines: Sequence[Outline]) -> Ending:
-        """An outline that has no recipe to be judged by is taken as a requirement."""
-        yardsticks = {scenario.id: scenario for scenario in by_recipes(outlines)[0]}
-        assignments = []
-        for outline in (one for one in outlines if one.id in yardsticks):
-            assumes = outline.rule.assumes
-            if conflict := mock_for(assumes).under_test[1].profile().conflict(assumes):
-                note([f"{outline.id} is left out, as the gates need the mock: it {conflict}"])
-            else:
-                assignments.append(from_outline(outline, yardsticks[outline.id]))
-        return self._take([one.claim for one in outlines if one.id not in yardsticks], assignments)
-
-    def _take(self, texts: Sequence[str], assignments: Sequence[Assignment]) -> Ending:
-        manner, desk = self._manner, self._desk
-        shared = {"setting": self._setting, "is_single": manner.is_single}
-        asked = len(texts) + len(assignments)
-        fresh = (
-            Study(id=name_for(t), text=t, has_two_views=manner.has_two_views, **shared)
-            for t in texts
-        )
-        studies = self._each(STUDY, list(fresh))
-        planned = [one for study in studies if study.stage == PLANNED for one in study.assignments]
-        # Each requirement's own case comes first, so that further outlines can find it.
-        due = sorted([*assignments, *planned], key=lambda one: one.priority)
-        due = [one for one in due if one.priority <= manner.priority]
-        is_to_be_run = manner.lab is not None
-        works = self._each(
-            WRITING, [Work(id=a.id, assignment=a, is_to_be_run=is_to_be_run, **shared) for a in due]
-        )
+    def take(self, assignments: Sequence[Assignment]) -> RunSummary:
+        """An outline comes from the graph, so only a requirement is analysed and planned for."""
+        studies = self._analyse([one for one in assignments if not one.outline])
+        behaviours = {study.id: study.behaviours for study in studies}
+        works = self._each(WRITING, [self._work(a, behaviours.get(a.id, ())) for a in assignments])
+        if self._options.priority > 1:
+            shown = {work.id for work in works if work.stage in (ACCEPTED, DEFECT, "run")}
+            planned = self._plan([study for study in studies if study.id in shown])
+            studies = list({study.id: study for study in [*studies, *planned]}.values())
+            further = [one for study in planned for one in study.further]
+            due = [self._work(one) for one in further if one.priority <= self._options.priority]
+            works += self._each(WRITING, due)
         with ExitStack() as stack:  # On the main thread, where a signal leads to the restore.
-            if (lab := manner.lab) is not None:
-                desk.session = cache(lambda: stack.enter_context(open_session(lab)))
+            lab = self._workspace.lab
+            self._workspace.session = cache(lambda: stack.enter_context(open_session(lab)))
+            if self._options.is_to_be_run:
                 works = [self._advance(REPAIR, w) if w.stage == "run" else w for w in works]
-        return Ending(studies, works, self._audit(works, asked))
+        return RunSummary(studies, works, self._audit(works))
 
-    def _each(self, workflow: Workflow[A, Desk], jobs: Sequence[A]) -> list[A]:
+    def _analyse(self, assignments: Sequence[Assignment]) -> list[Study]:
+        views = self._options.has_two_views
+        fresh = [Study(**self._job(one), has_two_views=views) for one in assignments]
+        if not self._is_single:
+            return self._each(STUDY, fresh)
+        for study in fresh:
+            self._drop_if_stale(study)
+        return []
+
+    def _plan(self, studies: Sequence[Study]) -> list[Study]:
+        """A study whose analyst gave no reply is left for the next run."""
+        due = [study for study in studies if not (study.stage == ANALYSED and study.problem)]
+        for study in due:
+            if study.stage == ANALYSED:
+                self._workspace.keep(study.but(stage="plan"))
+        return self._each(STUDY, due)
+
+    def _job(self, assignment: Assignment) -> dict[str, Any]:
+        shared = {"setting": self._setting, "is_single": self._is_single}
+        return {"id": assignment.id, "assignment": assignment, **shared}
+
+    def _work(self, assignment: Assignment, behaviours: tuple[str, ...] = ()) -> Work:
+        to_be_run = self._options.is_to_be_run
+        return Work(**self._job(assignment), behaviours=behaviours, is_to_be_run=to_be_run)
+
+    def _each(self, workflow: Workflow[A, Workspace], jobs: Sequence[A]) -> list[A]:
         ended = []
         for job in concurrently(partial(self._advance, workflow), jobs, self._at_once):
             ended.append(job)
-            state = "to be run" if job.stage == "run" else _STATES.get(job.stage, job.stage)
+            state = _STATES.get(job.stage, job.stage)
             print(f"[{len(ended)}/{len(jobs)}] {job.id}: {state}", flush=True)
         return ended
 
-    def _advance(self, workflow: Workflow[A, Desk], job: A) -> A:
-        folder = self._desk.folder(type(job))
-        if (path := folder / f"{job.id}.json").is_file() and _is_stale(
-            files.load(type(job), path), job
-        ):
-            path.unlink()
-        return run(workflow, job, self._desk, self.model.ask, folder)
+    def _advance(self, workflow: Workflow[A, Workspace], job: A) -> A:
+        self._drop_if_stale(job)
+        folder = self._workspace.folder(type(job))
+        return run(workflow, job, self._workspace, self.model.ask, folder)
 
-    def _audit(self, works: Sequence[Work], asked: int) -> Audit | None:
+    def _drop_if_stale(self, job: AuthoringJob) -> None:
+        path = self._workspace.folder(type(job)) / f"{job.id}.json"
+        if path.is_file() and _is_stale(files.load(type(job), path), job):
+            path.unlink()
+
+    def _audit(self, works: Sequence[Work]) -> Audit | None:
         scenarios = [w.scenario for w in works if w.scenario and w.stage in (ACCEPTED, DEFECT)]
-        shown = [one.assignment for one in works if one.stage in (ACCEPTED, DEFECT, COVERED)]
+        due = [work for work in works if work.stage != NO_REQUIREMENT]
+        shown = [work for work in due if work.stage in (ACCEPTED, DEFECT, COVERED)]
+        own, asked = (sum(not w.assignment.parent for w in some) for some in (shown, due))
         audit = Audit(
             id="",
-            is_single=self._manner.is_single,
+            is_single=self._is_single,
             scenarios=scenarios,
-            inputs=(sum(not one.is_further for one in shown), asked),
-            outlines=(len(shown), len(works)),
+            inputs=(own, asked),
+            outlines=(len(shown), len(due)),
             defects=sum(one.stage == DEFECT for one in works),
         )
         audit = audit.but(id=files.digest(audit.model_dump_json(), self._setting))
-        folder = self._desk.folder(Audit)
-        return run(AUDIT, audit, self._desk, self.model.ask, folder) if scenarios else None
+        folder = self._workspace.folder(Audit)
+        return run(AUDIT, audit, self._workspace, self.model.ask, folder) if scenarios else None
 
 
-_STATES = {PERSON: "waits for a person", DEFECT: "switch defect"}
-
-
-def _is_stale(old: Authored, new: Authored) -> bool:
+def _is_stale(old: AuthoringJob, new: AuthoringJob) -> bool:
     """What a person has approved stays. So does what was sent back, for the same task."""
-    is_same_task = getattr(old, "assignment", None) == getattr(new, "assignment", None)
-    if old.is_approved or not is_same_task:
-        return not old.is_approved
+    if old.is_approved:
+        return False
+    before, now = old.assignment, new.assignment
+    is_changed = before.text != now.text or (before.outline and before.outline != now.outline)
+    is_renamed = before.source and before.requirement_id != now.requirement_id
+    if is_changed or is_renamed or (isinstance(old, Study) and old.stage == PERSON):
+        return True
     return old.setting != new.setting and not (old.feedback and old.stage in ("analyse", "write"))
 
 
 def traced(folders: Iterable[Path]) -> list[Taken]:
     """Return every step that the jobs in some output folders have taken."""
     kinds: list[type[Job]] = [Study, Work, Audit]
-    jobs = [job for folder in folders for kind in kinds for job in Desk(folder).kept(kind)]
+    jobs = [job for folder in folders for kind in kinds for job in Workspace(folder).kept(kind)]
     return [step for job in jobs for step in job.trace]

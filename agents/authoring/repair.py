@@ -3,41 +3,53 @@
 A case that the switch fails never reaches the repairer, so no repair can hide a defect.
 """
 
+from collections import Counter
 from contextlib import suppress
 from difflib import unified_diff
 from pathlib import Path
 
-from agents.authoring import gates, roles
-from agents.authoring.desk import Desk
-from agents.authoring.drafts import as_draft
+import yaml
+
+from agents.authoring import roles
+from agents.authoring.drafts import WriterReply, as_draft, explained, scenario_from
 from agents.authoring.rounds import PERSON, POSTPONED
-from agents.authoring.writing import ACCEPTED, Work, through_the_gates
+from agents.authoring.workspace import Workspace
+from agents.authoring.writing import ACCEPTED, Work, stance_of
 from agents.model import one_line
 from agents.workflow import NO_BENCH, NO_REPLY, Hands, Stage, Workflow
+from generators.gates.causes import claims_of
+from generators.gates.mock_runs import kills
+from generators.gates.run import run_gates
 from generators.hunt.shrinking import shrink
 from hil.bench.probe import Failure
 from hil.bench.session import Session
 from hil.scenario import Author, Scenario
+from hil.scenario.core_steps import Sent
+from hil.scenario.fields import key_of
+from hil.scenario.prediction import predict
+from hil.scenario.script import write_script
+from hil.scenario.step import Check
 from hil.scenario_files import save_scenario
-from hil.script import write_script
+from testbed.documents import Mistake
 from testbed.errors import BenchError, Lacking, Unrestored
-from testbed.files import writing_to
+from testbed.mock.faults import FAULTS
+from testbed.outputs import OutputFolder
 
 DEFECT = "defect"
 STALLS = 2
 MOST_REPAIRS = 5
 
 
-def run_on_lab(desk: Desk, scenario: Scenario) -> Failure | Lacking | BenchError | None:
+def run_on_lab(workspace: Workspace, scenario: Scenario) -> Failure | Lacking | BenchError | None:
     try:
-        return desk.session().try_out(scenario)
+        return workspace.session().try_out(scenario)
     except Unrestored:
         raise
     except (Lacking, BenchError) as trouble:
         return trouble
 
 
-def _run(work: Work, hands: Hands[Desk]) -> Failure | Lacking | BenchError | None:
+def _run(work: Work, hands: Hands[Workspace]) -> Failure | Lacking | BenchError | None:
     assert work.scenario
     return hands.use(run_on_lab, hands.world, work.scenario)
 
@@ -58,43 +70,67 @@ def _unless_stuck(branch: str, work: Work) -> tuple[str, Work]:
     return "no progress" if is_stuck else branch, work
 
 
-def _repair(work: Work, hands: Hands[Desk]) -> object:
-    assert work.scenario
-    steps = as_draft(work.scenario)
-    return hands.ask(roles.repairer(work.assignment, steps, work.problem, work.refusal))
+def weakens_nothing(before: Scenario, after: Scenario) -> None:
+    """Raise a `Mistake` unless a repair keeps each check, each claim and each kill."""
+    if dropped := _checks(before) - _checks(after):
+        raise Mistake(f"it drops a check: `{next(iter(dropped))}`")
+    for _, _, claim in claims_of(before):
+        if not stance_of(claim).is_kept_in(after):
+            raise Mistake(f'it drops or changes the claim on "{claim.quote}"')
+    for fault in FAULTS:
+        if kills(before, fault) and not kills(after, fault):
+            raise Mistake(f"it no longer catches the fault {fault}")
 
 
-def _guard(work: Work, hands: Hands[Desk]) -> tuple[Scenario | ValueError, str]:
+def _checks(scenario: Scenario) -> Counter[str]:
+    """Count the checks by kind. A frame that gets through is the control for one that does not."""
+    return Counter(
+        "send, and arrive"
+        if isinstance(outcome, Sent) and any(outcome.allowed)
+        else key_of(type(step))
+        for step, outcome, _ in predict(scenario).steps
+        if isinstance(step, Check)
+    )
+
+
+def _repair(work: Work, hands: Hands[Workspace]) -> WriterReply:
     assert work.scenario
-    author = Author(model=hands.world.models["repairer"])
+    draft, lab = as_draft(work.scenario), hands.world.lab
+    return hands.ask(roles.repairer(work.assignment, lab, draft, work.problem, work.refusal))
+
+
+def _guard(work: Work, hands: Hands[Workspace]) -> tuple[Scenario | Mistake, str]:
+    """No one has judged a repaired scenario, so its link starts anew."""
+    assert work.scenario
+    workspace = hands.world
+    author = Author(model=workspace.models["repairer"])
     try:
-        mended, _ = through_the_gates(work.assignment, work.steps, author, hands)
-        hands.use(gates.weakens_nothing, work.scenario, mended)
-    except ValueError as refusal:
-        old, new = (
-            [str(step) for step in steps] for steps in (as_draft(work.scenario), work.steps)
-        )
-        return refusal, _logged(work, hands.world, f"refused, as {refusal}", old, new)
-    hands.world.write(mended)
+        mended = scenario_from(work.assignment, work.draft, author, workspace.lab)
+        run_gates(mended, needs_claims=any(claims_of(work.scenario)))
+        hands.use(weakens_nothing, work.scenario, mended)
+    except Mistake as refusal:
+        drafts = as_draft(work.scenario), work.draft
+        old, new = (yaml.safe_dump(one, default_flow_style=None).splitlines() for one in drafts)
+        return refusal, _logged(work, workspace, f"refused: {explained(refusal)}", old, new)
+    workspace.write(mended)
     old, new = (write_script(one).splitlines() for one in (work.scenario, mended))
-    return mended, _logged(work, hands.world, "allowed", old, new)
+    return mended, _logged(work, workspace, "allowed", old, new)
 
 
-def _logged(work: Work, desk: Desk, verdict: str, old: list[str], new: list[str]) -> str:
+def _logged(work: Work, workspace: Workspace, verdict: str, old: list[str], new: list[str]) -> str:
     heading = one_line(f"round {len(work.repairs) + 1}: {work.problem}; {verdict}", 1000)
     diff = "\n".join([f"# {heading}", *unified_diff(old, new, "before", "after", lineterm="")])
-    with writing_to(folder := desk.out / "repairs"):
-        log = "\n\n".join([*work.repairs, diff]) + "\n"
-        (folder / f"{work.id}.diff").write_text(log, encoding="utf-8")
+    log = "\n\n".join([*work.repairs, diff]) + "\n"
+    OutputFolder(workspace.out / "repairs").write({f"{work.id}.diff": log})
     return diff
 
 
-def _after_guard(work: Work, outcome: tuple[Scenario | ValueError, str]) -> tuple[str, Work]:
+def _after_guard(work: Work, outcome: tuple[Scenario | Mistake, str]) -> tuple[str, Work]:
     result, diff = outcome
     work = work.but(repairs=(*work.repairs, diff))
     if isinstance(result, Scenario):
         return "allowed", work.but(scenario=result, refusal="")
-    refusal = one_line(str(result), 600)
+    refusal = explained(result)
     return _unless_stuck("refused", work.but(refusal=refusal, stalls=work.stalls + 1))
 
 
@@ -108,23 +144,24 @@ def report_defect(session: Session, scenario: Scenario, message: str, out: Path)
         return bool(failures.get(candidate.model_dump_json()))
 
     folder, minimal = out / "defects" / scenario.id, f"{scenario.id[:100]}_minimal"
-    smallest = shrink(scenario.model_copy(update={"id": minimal}), fails)
+    steps = tuple(step.without_claims() for step in scenario.steps)
+    bare = scenario.model_copy(update={"id": minimal, "steps": steps, "requirement": None})
+    smallest = shrink(bare, fails)
     script = save_scenario(smallest, folder)
     again = failures.get(smallest.model_dump_json()) or "no smaller scenario fails"
     lines = [f"Switch defect on {session.rig.lab.name}", f"Claim: {scenario.claim}"]
     lines += [f"test_{scenario.id} fails: {message}", f"{script.name}: {again}"]
-    with writing_to(folder):
-        (folder / "report.txt").write_text("\n\n".join(lines) + "\n", encoding="utf-8")
+    OutputFolder(folder).write({"report.txt": "\n\n".join(lines) + "\n"})
     return folder
 
 
-def _report(work: Work, hands: Hands[Desk]) -> Path:
+def _report(work: Work, hands: Hands[Workspace]) -> Path:
     assert work.scenario
     session = hands.world.session()
     return hands.use(report_defect, session, work.scenario, work.problem, hands.world.out)
 
 
-REPAIR = Workflow[Work, Desk](
+REPAIR = Workflow[Work, Workspace](
     {
         "run": Stage(
             _run,
@@ -139,7 +176,7 @@ REPAIR = Workflow[Work, Desk](
         ),
         "repair": Stage(
             _repair,
-            lambda work, draft: ("drafted", work.but(steps=tuple(draft.steps))),
+            lambda work, reply: ("drafted", work.but(draft=reply.scenario or {})),
             {"drafted": "guard", NO_REPLY: POSTPONED},
         ),
         "guard": Stage(
@@ -152,5 +189,5 @@ REPAIR = Workflow[Work, Desk](
         ),
     },
     roles=("repairer",),
-    tools=(run_on_lab, gates.weakens_nothing, report_defect),
+    tools=(run_on_lab, weakens_nothing, report_defect),
 )

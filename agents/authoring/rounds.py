@@ -1,17 +1,19 @@
-"""Work that is not good enough goes back with the reason, and after the third round to a person."""
+"""Work that is not good enough goes back with the reason, and after the last round to a person."""
 
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from agents.authoring.roles import PASS_MARK, Review
-from agents.model import one_line
+from agents.authoring.assignments import Assignment
 from agents.workflow import Job
+from testbed.documents import Version
 
-ROUNDS = 3
+ROUNDS = 4
 PERSON = "person"
 POSTPONED = "postponed"
 
 
-class Authored(Job):
+class AuthoringJob(Job):
+    version: Annotated[int, Version(2)] = 2
+    assignment: Assignment
     setting: str = ""
     """A digest of the models and options. With others, work that no one approved starts anew."""
     is_single: bool = False
@@ -22,16 +24,10 @@ class Authored(Job):
     """What a person should know when they review it."""
 
 
-A = TypeVar("A", bound=Authored)
+A = TypeVar("A", bound=AuthoringJob)
 
 
 def sent_back(job: A, reason: str) -> tuple[str, A]:
-    if job.round == ROUNDS:
-        return "third round", job.but(problem=f"rejected {ROUNDS} times, last because {reason}")
+    if job.round >= ROUNDS:
+        return "last round", job.but(problem=f"rejected {ROUNDS} times, last for this: {reason}")
     return "sent back", job.but(round=job.round + 1, feedback=reason)
-
-
-def reviewed(job: A, review: Review) -> tuple[str, A]:
-    if review.score >= PASS_MARK:
-        return "passed", job.but(round=1, feedback="")
-    return sent_back(job, f"the reviewer gave it {review.score}: {one_line(review.feedback)}")

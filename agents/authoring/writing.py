@@ -1,134 +1,241 @@
-"""The workflow from an outline to an accepted case: write, gate, review."""
+"""The workflow from an assignment to an accepted case: write, gate, judge."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
-from agents.authoring import gates, roles
-from agents.authoring.assignments import Assignment
-from agents.authoring.context import examples_for, task_of
-from agents.authoring.desk import Desk
-from agents.authoring.drafts import Draft, Steps
-from agents.authoring.gherkin import in_words
-from agents.authoring.roles import Review
-from agents.authoring.rounds import PERSON, POSTPONED, ROUNDS, Authored, reviewed, sent_back
+from pydantic import model_validator
+
+from agents.authoring import roles
+from agents.authoring.drafts import DraftData, WriterReply, as_draft, explained, scenario_from
+from agents.authoring.facts import facts_near
+from agents.authoring.lineup import line_up
+from agents.authoring.released import migrated_work
+from agents.authoring.roles import Choice
+from agents.authoring.rounds import PERSON, POSTPONED, ROUNDS, AuthoringJob, sent_back
+from agents.authoring.workspace import Workspace
 from agents.model import one_line
-from agents.workflow import NO_REPLY, Hands, Stage, Workflow
+from agents.workflow import NO_REPLY, Hands, Record, Stage, Workflow
+from generators.gates.causes import claims_of
+from generators.gates.mock_runs import word_overlap
+from generators.gates.requirement_words import squeezed
+from generators.gates.run import GateReport, run_gates
 from hil.scenario import Author, Scenario
+from hil.scenario.prediction import DeniedClaim
+from hil.scenario.step import Claim
+from hil.scenario.story import tell_steps
+from testbed.documents import Mistake
 
-ACCEPTED, COVERED = "accepted", "covered"
+ACCEPTED, COVERED, CONTRADICTION = "accepted", "covered", "contradiction"
+INEXPRESSIBLE, UNCLEAR, NO_REQUIREMENT = "cannot be expressed", "unclear", "not a requirement"
+EXAMPLES = 2
 
 
-class Work(Authored):
-    stage: str = "look around"
-    assignment: Assignment
+class Stance(Record):
+    """What a claim says of the requirement's words, its names and numbers aside."""
+
+    quote: str
+    says: dict[str, Any]
+
+    def is_kept_in(self, scenario: Scenario) -> bool:
+        stances = (stance_of(claim) for _, _, claim in claims_of(scenario))
+        return any(
+            one.says == self.says and (one.quote in self.quote or self.quote in one.quote)
+            for one in stances
+        )
+
+
+class Work(AuthoringJob):
+    stage: str = "write"
     is_to_be_run: bool = False
-    steps: tuple[dict[str, Any], ...] = ()
+    behaviours: tuple[str, ...] = ()
+    """The analyst's reading."""
+    draft: DraftData = {}
     """As last written."""
+    denied: tuple[Stance, ...] = ()
+    """The claims that the oracle has denied so far."""
+    denial: str = ""
+    """Why the oracle denied the last draft, if it did."""
     scenario: Scenario | None = None
     """The last that passed the gates."""
-    kill: str = ""
+    kills: tuple[str, ...] = ()
     refusal: str = ""
     stalls: int = 0
     """Rounds of repair in a row without progress."""
     repairs: tuple[str, ...] = ()
     """Each round's diff."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_version_1(cls, data: Any) -> Any:
+        return migrated_work(data)
+
 
 class Gated(NamedTuple):
     scenario: Scenario
-    kill: str
+    report: GateReport
 
 
-def through_the_gates(
-    assignment: Assignment, steps: Steps, author: Author, hands: Hands[Desk]
-) -> Gated:
-    """Raise a `ValueError` with the first gate's reason."""
-    scenario = hands.use(gates.is_valid, assignment, steps, author)
-    scenario = hands.use(gates.reaches_goals, assignment, scenario)
-    hands.use(gates.passes_twice, scenario)
-    return Gated(scenario, hands.use(gates.kills_a_fault, assignment, scenario))
+class Denied(NamedTuple):
+    stances: tuple[Stance, ...]
+    reason: str
 
 
-def _look_around(work: Work, hands: Hands[Desk]) -> str | None:
-    """A further outline that a case in the folder already shows is not worth a model's time."""
-    for name, other in list(hands.world.written.items()) if work.assignment.is_further else ():
-        if name != work.id and all(goal.first_in(other.moments) for goal in work.assignment.goals):
-            return name
-    return None
+def stance_of(claim: Claim[Any]) -> Stance:
+    says: dict[str, Any] = {"kind": type(claim).__name__}
+    for key, field in type(claim).model_fields.items():
+        value, hints = getattr(claim, key), (field.annotation, *get_args(field.annotation))
+        if key in Claim.model_fields:
+            continue
+        if isinstance(value, tuple):
+            says[key] = len(value)
+        elif isinstance(value, bool) or any(value in get_args(hint) for hint in hints if value):
+            says[key] = value
+        elif isinstance(value, str):
+            says[key] = "named"
+    return Stance(quote=squeezed(claim.quote or ""), says=says)
 
 
-def _after_looking(work: Work, other: str | None) -> tuple[str, Work]:
-    return ("shown", work.but(problem=f"{other} shows it")) if other else ("new", work)
+def linked(scenario: Scenario, link: Literal["judged", "approved"]) -> Scenario:
+    """Return the scenario with a record of who has checked that it tests its requirement."""
+    if scenario.requirement is None:
+        return scenario
+    requirement = scenario.requirement.model_copy(update={"link": link})
+    return scenario.model_copy(update={"requirement": requirement})
 
 
-def _write(work: Work, hands: Hands[Desk]) -> Draft:
-    examples = hands.use(examples_for, work.assignment, hands.world.examples)
-    if work.round == ROUNDS:  # A model that is shown its own mistake tends to copy it.
-        return hands.ask(roles.writer(work.assignment, (), work.feedback, examples[-1:]))
-    previous = work.steps if work.feedback else ()
-    return hands.ask(roles.writer(work.assignment, previous, work.feedback, examples[:1]))
+def _write(work: Work, hands: Hands[Workspace]) -> WriterReply:
+    workspace, text = hands.world, work.assignment.text
+    if workspace.released_replies:
+        draft = workspace.released_replies.draft_for(work.assignment, work.round)
+        return WriterReply(answer="scenario", scenario=draft)
+    approved = sorted(workspace.approved, key=lambda one: -word_overlap(text, one.claim))
+    context: dict[str, list[Any]] = {
+        "facts": hands.use(facts_near, text, workspace.outlines),
+        "examples": [as_draft(one) for one in approved if one.id != work.id][:EXAMPLES],
+    }
+    attempt = {"behaviours": list(work.behaviours), "round": work.round, "previous": work.draft}
+    return hands.ask(roles.writer(work.assignment, workspace.lab, attempt, work.feedback, context))
 
 
-def _gate(work: Work, hands: Hands[Desk]) -> Gated | ValueError | str:
-    author = Author(model=hands.world.models["writer"])
+def _after_writing(work: Work, reply: WriterReply) -> tuple[str, Work]:
+    reason = one_line(reply.reason or "", 1000) or "no reason was given"
+    if reply.answer == "scenario":
+        if work.denial and reply.scenario == work.draft:
+            return _as_contradiction(work, "it wrote the same draft again")
+        return "drafted", work.but(draft=reply.scenario or {})
+    if reply.answer != CONTRADICTION:
+        return reply.answer, work.but(problem=f"{reply.answer}: {reason}")
+    if work.denial:
+        return _as_contradiction(work, reason)
+    return sent_back(
+        work,
+        "only the oracle can find a contradiction. Write the scenario with claims that say just "
+        "what the requirement says",
+    )
+
+
+def _as_contradiction(work: Work, reason: str) -> tuple[str, Work]:
+    problem = f"possible contradiction. The oracle: {work.denial}. The writer: {reason}"
+    return CONTRADICTION, work.but(problem=problem)
+
+
+def _gate(work: Work, hands: Hands[Workspace]) -> Gated | Denied | Mistake:
+    workspace = hands.world
+    author = Author(model=workspace.models["writer"])
     try:
-        gated = through_the_gates(work.assignment, work.steps, author, hands)
-    except ValueError as rejection:
-        return rejection
-    others = list(hands.world.written.values())
-    return hands.use(gates.duplicate_of, gated.scenario, others) or gated
+        scenario = scenario_from(work.assignment, work.draft, author, workspace.lab)
+    except Mistake as mistake:
+        return mistake
+    try:
+        needs_claims = workspace.released_replies is None
+        if needs_claims and not any(claims_of(scenario)):
+            raise Mistake("no step has `claims`, so nothing shows the requirement", "steps")
+        return Gated(scenario, hands.use(run_gates, scenario, workspace.lab, needs_claims))
+    except DeniedClaim as denial:
+        return _denied(scenario, denial)
+    except Mistake as mistake:
+        return mistake
 
 
-def _after_gates(work: Work, outcome: Gated | ValueError | str) -> tuple[str, Work]:
-    if isinstance(outcome, ValueError):
-        return sent_back(work, one_line(str(outcome), 600))
-    if isinstance(outcome, str):
-        return _as_duplicate(work, outcome)
-    return "single agent" if work.is_single else "passed", work.but(**outcome._asdict())
+def _denied(scenario: Scenario, denial: DeniedClaim) -> Denied:
+    at = int(denial.place[1])
+    claims = [claim for *place, claim in claims_of(scenario) if place == [at, denial.place[-1]]]
+    reason = explained(denial)
+    try:
+        steps = [step.without_claims() for step in scenario.steps]
+        told = tell_steps(scenario.model_copy(update={"steps": tuple(steps)}))[at]
+        reason += f" (at this step, {'; '.join(text for _, text in told)})"
+    except Mistake:
+        pass  # A later step is wrong too, and has its own turn.
+    return Denied(tuple(map(stance_of, claims)), reason)
 
 
-def _review(work: Work, hands: Hands[Desk]) -> Review:
+def _after_gates(work: Work, outcome: Gated | Denied | Mistake) -> tuple[str, Work]:
+    if isinstance(outcome, Mistake):
+        return sent_back(work.but(denial=""), explained(outcome))
+    if isinstance(outcome, Denied):
+        work = work.but(denied=(*work.denied, *outcome.stances), denial=outcome.reason)
+        if work.round >= ROUNDS:
+            return _as_contradiction(work, "no draft of it was confirmed")
+        return sent_back(work, f"the oracle denies a claim. {outcome.reason}")
+    scenario, report = outcome
+    work = work.but(scenario=scenario, kills=report.kills, notes=report.notes, denial="")
+    if not work.is_single:
+        return "passed", work
+    if not all(stance.is_kept_in(scenario) for stance in work.denied):
+        problem = "the writer gave up a claim that the oracle denied, and no reviewer has judged it"
+        return "claim changed", work.but(problem=f"possible contradiction: {problem}")
+    return "single agent", work
+
+
+def _judge(work: Work, hands: Hands[Workspace]) -> tuple[bool, Choice]:
     assert work.scenario
-    steps = [f"{keyword} {text}" for keyword, text in in_words(work.scenario)]
-    return hands.ask(roles.reviewer("test", task_of(work.assignment), steps))
+    key = work.assignment.task | {"draft": work.draft}
+    lineup = hands.use(line_up, work.scenario, key)
+    choice = hands.ask(roles.reviewer(key, lineup.tests))
+    return choice.test == lineup.real, choice
 
 
-def _publish(work: Work, hands: Hands[Desk]) -> str | None:
-    """Another thread may have written the same checks since the gates."""
+def _after_judging(work: Work, outcome: tuple[bool, Choice]) -> tuple[str, Work]:
+    assert work.scenario
+    is_picked, choice = outcome
+    if is_picked:
+        return "picked", work.but(scenario=linked(work.scenario, "judged"))
+    picked = "no test" if choice.test == "none" else "a decoy"
+    reason = f"a reviewer saw its Given/When/Then among decoys, and picked {picked}"
+    return sent_back(work, f"{reason}: {one_line(choice.reason, 1000)}")
+
+
+def _publish(work: Work, hands: Hands[Workspace]) -> str | None:
     assert work.scenario
     with hands.world.lock:
-        if not (other := gates.duplicate_of(work.scenario, hands.world.written.values())):
+        if not (other := hands.world.duplicate_of(work.scenario)):
             hands.world.write(work.scenario)
     return other
 
 
 def _after_publishing(work: Work, other: str | None) -> tuple[str, Work]:
     if other:
-        return _as_duplicate(work, other)
+        return "duplicate", work.but(scenario=None, problem=f"{other} makes the same checks")
     return "to be run" if work.is_to_be_run else "written", work.but(problem="")
 
 
-def _as_duplicate(work: Work, other: str) -> tuple[str, Work]:
-    return "duplicate", work.but(scenario=None, problem=f"{other} makes the same checks")
+_BACK = {"sent back": "write", "last round": PERSON, CONTRADICTION: CONTRADICTION}
+_DECLINED = {end: end for end in (INEXPRESSIBLE, UNCLEAR, NO_REQUIREMENT)}
 
-
-_BACK = {"sent back": "write", "third round": PERSON}
-GATES = (gates.is_valid, gates.reaches_goals, gates.passes_twice, gates.kills_a_fault)
-
-WRITING = Workflow[Work, Desk](
+WRITING = Workflow[Work, Workspace](
     {
-        "look around": Stage(_look_around, _after_looking, {"new": "write", "shown": COVERED}),
         "write": Stage(
-            _write,
-            lambda work, draft: ("drafted", work.but(steps=tuple(draft.steps))),
-            {"drafted": "gates", NO_REPLY: POSTPONED},
+            _write, _after_writing, {"drafted": "gates", NO_REPLY: POSTPONED, **_DECLINED, **_BACK}
         ),
         "gates": Stage(
             _gate,
             _after_gates,
-            {"passed": "review case", "single agent": "publish", "duplicate": COVERED, **_BACK},
+            {"passed": "judge", "single agent": "publish", "claim changed": CONTRADICTION, **_BACK},
         ),
-        "review case": Stage(
-            _review, reviewed, {"passed": "publish", NO_REPLY: POSTPONED, **_BACK}
+        "judge": Stage(
+            _judge,
+            _after_judging,
+            {"picked": "publish", "sent back": "write", "last round": PERSON, NO_REPLY: POSTPONED},
         ),
         "publish": Stage(
             _publish,
@@ -137,5 +244,5 @@ WRITING = Workflow[Work, Desk](
         ),
     },
     roles=("writer", "reviewer"),
-    tools=(examples_for, *GATES, gates.duplicate_of),
+    tools=(run_gates, line_up),
 )

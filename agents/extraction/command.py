@@ -44,6 +44,7 @@ def ingest(
     max_minutes: options.MinutesOption = None,
     timeout: options.TimeoutOption = options.ModelOptions.timeout,
     concurrency: options.ConcurrencyOption = options.ModelOptions.concurrency,
+    max_reply_tokens: options.ReplyTokensOption = None,
 ) -> None:
     """Put facts into a store, and bring its built-in ones up to this version of hil.
 
@@ -69,7 +70,15 @@ def ingest(
         device = device or (in_lab.name if in_lab else None)
         request = Request(device, release, replaces, one_prompt, again, dry_run)
         given = options.ModelOptions(
-            model or (), record, replay, context, max_tokens, max_minutes, timeout, concurrency
+            model or (),
+            record,
+            replay,
+            context,
+            max_tokens,
+            max_minutes,
+            timeout,
+            concurrency,
+            max_reply_tokens,
         )
         status = ingest_manuals(manuals, store, request, given)
     if not dry_run and (nodes := generators.ingest.held_by(store)):

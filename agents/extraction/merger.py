@@ -61,7 +61,7 @@ def _compare(first: Statement, second: Statement, ask: Ask) -> Comparison:
         side: {"fact": one.says, "heading": one.evidence[0].heading, "quote": one.evidence[0].quote}
         for side, one in {"first": first, "second": second}.items()
     }
-    return ask(Call("merger", Comparison, task, max_tokens=100))
+    return ask(Call("merger", Comparison, task))
 
 
 def _narrowed(one: Statement, condition: str) -> Statement:

@@ -13,14 +13,14 @@ from agents.review import Pending
 from generators.ingest import amend_store
 from generators.schema import Assertion, Node, Statement
 from generators.stores import Store, is_yaml, open_store
-from hil import steps
+from hil.scenario import fields
 from testbed.documents import load_edit
 from testbed.errors import InputError
 
 
 class Correction(Assertion):
-    release: steps.Text | None = None
-    conditions: tuple[steps.Text, ...] = ()
+    release: fields.Text | None = None
+    conditions: tuple[fields.Text, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ def new_reading(id: str, passage: Passage, one_prompt: bool) -> Reading:
 
 
 def _ask_names(job: Reading, hands: Hands[Examples]) -> Names:
-    return hands.ask(Call("entities", Names, job.passage.model_dump(), max_tokens=120))
+    return hands.ask(Call("entities", Names, job.passage.model_dump()))
 
 
 def _keep_names(job: Reading, reply: Names) -> tuple[str, Reading]:
@@ -65,17 +65,12 @@ def _keep_names(job: Reading, reply: Names) -> tuple[str, Reading]:
 
 def _ask_relations(job: Reading, hands: Hands[Examples]) -> Proposals:
     task = job.passage.model_dump() | {"names": list(job.names), "faults": list(job.faults)}
-    return hands.ask(Call("relations", Proposals, task, {"examples": hands.world}, _room(job)))
+    return hands.ask(Call("relations", Proposals, task, {"examples": hands.world}))
 
 
 def _ask_all(job: Reading, hands: Hands[Examples]) -> Proposals:
     task = job.passage.model_dump()
-    return hands.ask(Call("extractor", Proposals, task, {"examples": hands.world}, _room(job)))
-
-
-def _room(job: Reading) -> int:
-    """Tokens for a reply. A small model that starts to repeat itself uses all that it is given."""
-    return min(200 + len(job.passage.text) // 2, 1200)
+    return hands.ask(Call("extractor", Proposals, task, {"examples": hands.world}))
 
 
 def _keep_proposals(job: Reading, reply: Proposals) -> tuple[str, Reading]:
@@ -112,7 +107,7 @@ def _ask_opinions(job: Reading, hands: Hands[Examples]) -> list[Opinion]:
         | {"relation": one.assertion.relation}
         for one in job.unconfirmed
     ]
-    return [hands.ask(Call("validator", Opinion, task, max_tokens=40)) for task in tasks]
+    return [hands.ask(Call("validator", Opinion, task)) for task in tasks]
 
 
 def _weigh(job: Reading, opinions: list[Opinion]) -> tuple[str, Reading]:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 
 class Reply(BaseModel):
-    """What a model may say. No field has a default: small models skip what they can."""
+    """What a model may say. Its schema meets OpenAI's strict rules: every key is required."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -26,7 +26,6 @@ class Call(Generic[R]):
     """The task, as JSON values. With the role, it is the key of a recording."""
     context: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """Lists that help, best item first. Their last items are dropped until the prompt fits."""
-    max_tokens: int = 1000
     wording: Mapping[str, Any] = field(default_factory=dict)
     """Values that belong to the prompt, such as a vocabulary. They are in no key, and never cut."""
 
@@ -60,6 +59,6 @@ def read_reply(shape: type[R], text: str) -> R:
         raise Unreadable(one_line(message)) from None
 
 
-def one_line(text: str, most: int = 300) -> str:
+def one_line(text: str, most: int | None = 300) -> str:
     """Make a server's or a model's words fit to print."""
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:most]

@@ -58,29 +58,26 @@ class Model:
         return reply
 
     def _insist(self, call: Call[R]) -> R:
-        """A reply that is cut off gets more room, and one that is invalid a reminder, once."""
-        completion = self._request(call, call.max_tokens, "")
-        if completion.is_cut_off:
-            room = self._options.context - size(messages_for(call, self._options.context))
-            if (limit := min(2 * call.max_tokens, room)) > call.max_tokens:
-                completion = self._request(call, limit, "")
+        """A reply that is invalid gets one reminder."""
         try:
-            return _read(call, completion)
+            return _read(call, self._request(call, ""))
         except Unreadable as problem:
-            return _read(call, self._request(call, call.max_tokens, str(problem)))
+            return _read(call, self._request(call, str(problem)))
 
-    def _request(self, call: Call[R], max_tokens: int, problem: str) -> Completion:
+    def _request(self, call: Call[R], problem: str) -> Completion:
         model, schema = self.names[call.role], call.shape.model_json_schema()
+        context, limit = self._options.context, self._options.max_reply_tokens
+        room = context - min(limit or context, context // 4)  # The rest is kept for the reply.
         while True:
             reminder: list[Message] = []
             if problem or not self._server.takes(model, "schema"):
                 reminder = render("_shape", schema=schema, problem=problem)
-            messages = messages_for(call, self._options.context - max_tokens - size(reminder))
+            messages = messages_for(call, room - size(reminder))
             for note in reminder:  # Some chat templates refuse two user turns in a row.
                 messages[-1]["content"] += f"\n\n{note['content']}"
             try:
                 seconds = self.meter.admit()
-                completion = self._server.complete(model, messages, schema, max_tokens, seconds)
+                completion = self._server.complete(model, messages, schema, limit, seconds)
             except Unsupported:
                 continue
             except Unavailable as outage:
@@ -92,7 +89,8 @@ class Model:
 
 def _read(call: Call[R], completion: Completion) -> R:
     if completion.is_cut_off:
-        raise ModelFailure(f"the {call.role}'s reply was cut off")
+        advice = "raise --max-reply-tokens, or the server's own limit or context size"
+        raise ModelFailure(f"the {call.role}'s reply was cut off: {advice}")
     if not completion.text.strip():
         raise ModelFailure(f"the {call.role} refused, or its reply was empty")
     return read_reply(call.shape, completion.text)

@@ -14,7 +14,8 @@ from testbed.errors import InputError
 
 
 class Recording(BaseModel):
-    version: Annotated[int, Version(1)] = 1
+    version: Annotated[int, Version(2)] = 2
+    """In version 1, the authoring roles had other inputs and replies."""
     model: str
     role: str
     input: dict[str, Any]
@@ -41,20 +42,20 @@ def replay(folder: Path, call: Call[R]) -> R:
 
 
 def recorded_model(folder: Path, role: str) -> str | None:
-    return next((one.model for one in _all(folder, role)), None)
+    return next((one.model for one in recordings_of(folder, role)), None)
+
+
+def recordings_of(folder: Path, role: str) -> list[Recording]:
+    return [files.load(Recording, path) for path in sorted(folder.glob(f"{role}-*.json"))]
 
 
 def _path(folder: Path, call: Call[Any]) -> Path:
     return folder / f"{call.role}-{files.digest(dict(call.input))}.json"
 
 
-def _all(folder: Path, role: str) -> list[Recording]:
-    return [files.load(Recording, path) for path in sorted(folder.glob(f"{role}-*.json"))]
-
-
 def _miss(folder: Path, call: Call[Any]) -> str:
     asked = _lines(dict(call.input))
-    others = [_lines(one.input) for one in _all(folder, call.role)]
+    others = [_lines(one.input) for one in recordings_of(folder, call.role)]
     nearest = max(others, key=lambda one: SequenceMatcher(None, one, asked).ratio(), default=[])
     diff = unified_diff(nearest, asked, "the nearest recording", "asked now", lineterm="")
     problem = f"{folder} has no recording of this input for the {call.role}; --record makes one"

@@ -55,17 +55,20 @@ class Server:
         model: str,
         messages: Sequence[Message],
         schema: dict[str, Any],
-        max_tokens: int,
+        max_tokens: int | None,
         seconds: float,
     ) -> Completion:
         """Trouble that no other call could escape is a `BenchError`."""
         frills = {frill for frill in _FRILLS if self.takes(model, frill)}
         request: dict[str, Any] = {"model": model, "messages": messages}
-        request["max_tokens" if "max_tokens" in frills else "max_completion_tokens"] = max_tokens
+        if max_tokens:
+            request["max_tokens" if "max_tokens" in frills else "max_completion_tokens"] = (
+                max_tokens
+            )
         if "temperature" in frills:
             request["temperature"] = 0
         if "schema" in frills:
-            shape = {"name": "reply", "schema": schema, "strict": _is_strict(schema)}
+            shape = {"name": "reply", "schema": schema, "strict": True}
             request["response_format"] = {"type": "json_schema", "json_schema": shape}
         try:
             timeout = openai.Timeout(seconds, connect=5)
@@ -109,16 +112,6 @@ def _read(completion: Any, messages: Sequence[Message]) -> Completion:
         int(getattr(usage, "prompt_tokens", None) or size(messages)),
         int(getattr(usage, "completion_tokens", None) or size([{"content": text}])),
     )
-
-
-def _is_strict(schema: Any) -> bool:
-    """OpenAI refuses to enforce a schema in which a field may be left out."""
-    if isinstance(schema, list):
-        return all(map(_is_strict, schema))
-    if not isinstance(schema, dict):
-        return True
-    has_optional = {*schema.get("properties", ())} - {*schema.get("required", ())}
-    return not has_optional and _is_strict(list(schema.values()))
 
 
 def _without_password(url: str) -> str:

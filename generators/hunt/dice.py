@@ -5,8 +5,7 @@ from random import Random
 from typing import Any, Protocol
 
 from generators.recipes.parts import PORTS, Data
-from hil.scenario import Feature
-from hil.steps import Step
+from hil.scenario.step import AnyStep
 
 COLOURS = ("red", "blue", "green")
 MACS = ("02:68:69:6c:03:01", "02:68:69:6c:03:02")
@@ -24,11 +23,11 @@ class Dice(Protocol):
     def rng(self) -> Random: ...
 
     @property
-    def feature(self) -> Feature: ...
+    def feature(self) -> str: ...
 
     def start(self) -> Data: ...
 
-    def step(self, last: Step) -> Data:
+    def step(self, last: AnyStep) -> Data:
         """The step may make no sense where it falls; the oracle will say so."""
 
 
@@ -43,13 +42,13 @@ class FrameDice:
     flushes: bool
 
     @property
-    def feature(self) -> Feature:
+    def feature(self) -> str:
         return "vlan" if self.vlans else "fdb"
 
     def start(self) -> Data:
         return {"configure": [self._mode(port) for port in PORTS]}
 
-    def step(self, last: Step) -> Data:
+    def step(self, last: AnyStep) -> Data:
         rng = self.rng
         others: list[Data] = [
             {"look_up": rng.choice(HOSTS), "vlan": self._vlan()},

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from hil.prediction import predict
 from hil.scenario import Scenario
+from hil.scenario.prediction import predict
 
 
 def shrink(scenario: Scenario, fails: Callable[[Scenario], bool]) -> Scenario:

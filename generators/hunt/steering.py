@@ -8,19 +8,22 @@ from pydantic import TypeAdapter
 from generators.hunt.dice import COLOURS, Dice
 from generators.recipes.parts import PORTS
 from hil import oracle
+from hil.features.stp.bpdus import Heard
+from hil.features.stp.steps import Settle
 from hil.frames import name_of
 from hil.oracle.tree import settled
-from hil.prediction import outcomes, play
-from hil.prediction.names import Names
 from hil.scenario import Author, Scenario
-from hil.steps import Send, Settle, Step
+from hil.scenario.core_steps import Configured, Send, Sent
+from hil.scenario.names import Names
+from hil.scenario.prediction import predict_step
+from hil.scenario.step import AnyStep, StepContext
 from testbed.vocabulary import Tagged
 
 STEPS = 16
 CANDIDATES = 3
-_STEP: TypeAdapter[Step] = TypeAdapter(Step)
+_STEP: TypeAdapter[AnyStep] = TypeAdapter(AnyStep)
 
-Played = tuple[Step, outcomes.Outcome, oracle.Bridge]
+Played = tuple[AnyStep, object, oracle.Bridge]
 
 
 class Steering:
@@ -33,7 +36,8 @@ class Steering:
         colours = COLOURS if dice.feature == "vlan" else COLOURS[:1]
         names = Names(dict.fromkeys(PORTS, ""), {c: vlan for vlan, c in enumerate(colours, 2)})
         steps = [_STEP.validate_python(dice.start())]
-        change, bridge = play(steps[0], oracle.Bridge(traits=self._traits), names)
+        start = StepContext(oracle.Bridge(traits=self._traits), names)
+        change, bridge = predict_step(steps[0], start)
         while len(steps) < STEPS or not isinstance(steps[-1], Send):
             candidates = _sensible_steps(dice, steps[-1], bridge, names)
             drawn = [next(candidates) for _ in range(CANDIDATES)]
@@ -41,7 +45,7 @@ class Steering:
             self.seen[_situation(outcome, change, after)] += 1
             steps.append(step)
             bridge = after
-            if isinstance(outcome, outcomes.Configured):
+            if isinstance(outcome, Configured):
                 change = outcome
         return Scenario(
             version=1,
@@ -55,38 +59,37 @@ class Steering:
             steps=steps,
         )
 
-    def _staleness(self, played: Played, change: outcomes.Outcome, dice: Dice) -> float:
+    def _staleness(self, played: Played, change: object, dice: Dice) -> float:
         """Only frames and BPDUs have many situations; other steps would lose every draw to them."""
         _, outcome, bridge = played
-        if isinstance(outcome, outcomes.Sent | outcomes.Heard):
+        if isinstance(outcome, Sent | Heard):
             return self.seen[_situation(outcome, change, bridge)]
         return dice.rng.choice([-1, float("inf")])
 
 
 def _sensible_steps(
-    dice: Dice, last: Step, bridge: oracle.Bridge, names: Names
+    dice: Dice, last: AnyStep, bridge: oracle.Bridge, names: Names
 ) -> Iterator[Played]:
     while True:
         step = _STEP.validate_python(dice.step(last))
         try:
-            outcome, after = play(step, bridge, names)
+            outcome, after = predict_step(step, StepContext(bridge, names))
             if after.config.stp and not after.tree.now:
-                play(Settle(settle="forwarding"), after, names)  # Or no step could follow.
+                # Or no step could follow.
+                predict_step(Settle(settle="forwarding"), StepContext(after, names))
         except (ValueError, oracle.OpenChoice):
             continue
         yield step, outcome, after
 
 
-def _situation(
-    outcome: outcomes.Outcome, change: outcomes.Outcome, bridge: oracle.Bridge
-) -> object:
+def _situation(outcome: object, change: object, bridge: oracle.Bridge) -> object:
     """What a step puts the switch through, names aside, after the latest change."""
-    if isinstance(outcome, outcomes.Heard) and bridge.config.stp:
+    if isinstance(outcome, Heard) and bridge.config.stp:
         new = settled(bridge.tree, bridge.config)
         moves = sorted((old[0], new[port][0]) for port, old in bridge.tree.before.items())
         return bridge.config.stp.mode, outcome.said is None, *moves
-    after = type(change.changes[-1]) if isinstance(change, outcomes.Configured) else None
-    if not isinstance(outcome, outcomes.Sent):
+    after = type(change.changes[-1]) if isinstance(change, Configured) else None
+    if not isinstance(outcome, Sent):
         return type(outcome), after
     frame, config = outcome.frame, outcome.config
     mode, acl, tag = config.mode(outcome.port), config.acls.get(outcome.port), frame.tag

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from random import Random
 
 from generators.recipes.parts import PORTS, Data, one_lan
-from hil.scenario import Feature
-from hil.steps import Configure, Hear, Settle, Step
+from hil.features.stp.steps import Hear, Settle
+from hil.scenario.core_steps import Configure
+from hil.scenario.step import AnyStep
 from testbed.stp import Mode
 
 IN_THE_TREE = ("a", "b", "d")
@@ -17,7 +18,7 @@ class TreeDice:
     mode: Mode
     shared_senders: bool
     """Whether two ports may hear one port of a neighbour."""
-    feature: Feature = "stp"
+    feature = "stp"
 
     def start(self) -> Data:
         rng = self.rng
@@ -27,7 +28,7 @@ class TreeDice:
         ]
         return one_lan({"spanning_tree": self.mode, "vlan": "red"}, *ports, ports=PORTS)
 
-    def step(self, last: Step) -> Data:
+    def step(self, last: AnyStep) -> Data:
         rng, port = self.rng, self.rng.choice(IN_THE_TREE)
         if isinstance(last, Configure | Hear):
             return {"settle": "forwarding"}

@@ -4,22 +4,19 @@ from collections.abc import Collection, Iterator
 
 from generators.graph import Graph
 from generators.schema import Node
-from hil import steps
+from hil.features.acl.steps import FillAcl
+from hil.features.fdb.steps import FillMacTable
+from hil.features.stp.steps import Stream
 from hil.scenario import Scenario
+from hil.scenario.core_steps import Configure, Send
+from hil.scenario.fields import key_of
 from testbed.profile import LIMITS, TRAITS
 
 _USES = {
-    "vlan": (steps.SetTrunk, steps.Delete),
-    "fdb": (
-        steps.SetStaticMac,
-        steps.SetAgeing,
-        steps.LookUp,
-        steps.Flush,
-        steps.AgeOut,
-        steps.FillMacTable,
-    ),
-    "acl": (steps.SetAcl, steps.FillAcl),
-    "stp": (steps.SetSpanningTree, steps.Hear),
+    "vlan": ("trunk", "delete_vlan"),
+    "fdb": ("static_mac", "ageing", "look_up", "flush", "age_out", "fill_mac_table"),
+    "acl": ("acl", "fill_acl"),
+    "stp": ("spanning_tree", "hear"),
 }
 _GROUP_ADDRESSES = ("broadcast", "multicast")
 
@@ -38,7 +35,7 @@ def rests_on(case: Scenario, fact: Node) -> bool:
     if fact.kind == "parameter" and fact.name in TRAITS and fact.name in case.assumes:
         return True
     if fact.kind == "parameter" and fact.name in LIMITS:
-        filling = steps.FillMacTable if fact.name == "mac_entries" else steps.FillAcl
+        filling = FillMacTable if fact.name == "mac_entries" else FillAcl
         if any(isinstance(step, filling) for step in case.steps):
             return True
     return any(f"{id}.".startswith(f"{fact.id}.") for id in case.covers)
@@ -48,14 +45,14 @@ def _used(case: Scenario) -> Iterator[str]:
     if len(case.vlans) > 1:
         yield "vlan"
     for step in case.steps:
-        for part in step.configure if isinstance(step, steps.Configure) else [step]:
-            yield from (feature for feature, kinds in _USES.items() if isinstance(part, kinds))
-        if isinstance(step, steps.Send):
+        for part in step.configure if isinstance(step, Configure) else [step]:
+            yield from (feature for feature, keys in _USES.items() if key_of(type(part)) in keys)
+        if isinstance(step, Send):
             if step.tags:
                 yield "vlan"
             if step.to not in _GROUP_ADDRESSES:  # The MAC table decides where it goes.
                 yield "fdb"
             if step.to.lower().startswith("01:80:c2"):
                 yield "stp"
-        elif isinstance(step, steps.Stream) and step.unicast:
+        elif isinstance(step, Stream) and step.unicast:
             yield "fdb"

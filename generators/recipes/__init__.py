@@ -5,7 +5,7 @@ show the outline; the rest prepare or control them. Port `a` is the one under te
 """
 
 from collections.abc import Iterator
-from typing import Any, get_args
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -13,9 +13,10 @@ from generators.outlines import Outline
 from generators.recipes import acl, fdb, networks, stp, together, vlan, walks
 from generators.recipes.parts import CROWD, PORTS, VLANS, NeedsModel
 from generators.schema import BUILT_IN
-from hil.prediction import predict
-from hil.scenario import Author, Feature, Scenario
+from hil.scenario import Author, Scenario
+from hil.scenario.prediction import predict
 from testbed.errors import InputError, unknown
+from testbed.features import features
 
 RECIPES = {
     recipe.__name__: recipe
@@ -29,7 +30,7 @@ def follow_recipe(outline: Outline) -> Scenario:
     name = outline.rule.recipe
     if name is None:
         raise NeedsModel(f"no recipe shows {outline.covers[-1]}")
-    if outline.feature not in get_args(Feature):
+    if outline.feature not in features():
         raise NeedsModel(f"no recipe knows the feature {outline.feature}")
     # What the built-in facts give is put to the oracle when its script is written.
     theirs = [node for node in outline.facts if node.origin != BUILT_IN]

@@ -10,15 +10,15 @@ from generators.recipes.parts import PORTS, Data, Recipe
 from generators.recipes.stp import checks, frames, happening, new_hosts, one_tree
 from hil import oracle
 from hil.bench.stp import RAPID_NAMES
-from hil.prediction import play
-from hil.prediction.names import Names
-from hil.steps import Step
+from hil.scenario.names import Names
+from hil.scenario.prediction import predict_step
+from hil.scenario.step import AnyStep, StepContext
 from testbed.errors import unknown
 
 NAMES = Names(dict.fromkeys(PORTS, ""), {"red": 2})
 PASSING = ("listening", "learning")
 EVENT_KEYS = ("link", "hear")
-_STEP: TypeAdapter[Step] = TypeAdapter(Step)
+_STEP: TypeAdapter[AnyStep] = TypeAdapter(AnyStep)
 
 
 def walk(outline: Outline) -> Iterator[Data]:
@@ -52,7 +52,9 @@ class _Walker:
         self.heard: Data = {}
 
     def take(self, step: Data) -> Data:
-        _, self._bridge = play(_STEP.validate_python(step), self._bridge, NAMES)
+        _, self._bridge = predict_step(
+            _STEP.validate_python(step), StepContext(self._bridge, NAMES)
+        )
         return step
 
     def news(self, event: Data) -> Data:

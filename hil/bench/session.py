@@ -14,7 +14,7 @@ from hil.bench.probe import Failure
 from hil.bench.rig import Rig
 from hil.events import printable
 from hil.scenario import Scenario
-from hil.script import script_name, write_script
+from hil.scenario.script import script_name, write_script
 from testbed.connect import connect
 from testbed.lab import Lab
 from testbed.safety.signals import interruptible

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from random import Random
-from typing import Any, get_args
+from typing import Any
 
 from hil.mutation.behaviour import differs
 from hil.mutation.progress import Progress
@@ -11,8 +11,8 @@ from hil.mutation.score import Mutant, Score
 from hil.mutation.suite import Suite, Trial, passing
 from hil.mutation.tampered_case import TamperedCase
 from hil.mutation.tampering import Tampering, tamperings
-from hil.scenario import Feature
 from testbed.errors import BenchError, Lacking
+from testbed.features import features
 from testbed.lab import Lab
 from testbed.profile import TRAITS
 
@@ -89,7 +89,7 @@ def _telling(case: TamperedCase, left_out: Counter[str]) -> Iterator[Tampering]:
 
 def _mutant(suite: Suite, tampering: Tampering, trial: Trial) -> Mutant:
     test = suite.tests[trial.case]
-    feature = next((one for one in get_args(Feature) if one in test.markers), "other")
+    feature = next((one for one in features() if one in test.markers), "other")
     kind = "omitted" if tampering.how == "omitted" else "altered"
     name = f"{trial.case.partition('::')[2]}, {tampering}"
     return Mutant(name, feature, kind, test.planned.claim, HINT, [trial])

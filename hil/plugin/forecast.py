@@ -6,8 +6,8 @@ from typing import Any
 import pytest
 from rich.console import Console
 
-from hil.estimate import expected_time
 from hil.scenario import Scenario
+from hil.scenario.estimate import expected_time
 from testbed.lab import Lab
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from hil.events import PlannedCase
 from hil.knowledge import fact_ids
+from hil.scenario.script import script_name, write_script
 from hil.scenario_files import load_scenario, looks_like_a_scenario
-from hil.script import script_name, write_script
 from testbed.errors import InputError, near_match
 from testbed.files import read_text
 from testbed.lab import Lab

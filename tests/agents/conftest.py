@@ -9,7 +9,7 @@ import pytest
 from testbed.mock.faults import FAULTS, catalogue
 
 # Each rests only on those before it, so that under -x the first failure names the broken layer.
-LAYERS = ["client", "engine", "goals", "reading", "gates", "workflow", "commands"]
+LAYERS = ["client", "engine", "workflow", "commands"]
 FEW_FAULTS = [
     *("vlan_leak", "keeps_tag_on_access", "no_ingress_filter", "one_port_leaks"),
     *("acl_no_implicit_deny", "acl_ignores_destination_port", "acl_last_match_wins"),

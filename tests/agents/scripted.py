@@ -1,7 +1,9 @@
 """Scripted replies that several layers' tests share."""
 
+import re
+
 APART = "A broadcast must not reach a port in another VLAN."
-TELNET = "An ACL on p2 must drop TCP traffic to port 23."
+CROSSING = "A broadcast must reach a port in another VLAN."
 
 
 def access(port, vlan="red"):
@@ -12,44 +14,40 @@ def configure(*settings):
     return {"configure": list(settings)}
 
 
-THREE_PORTS = configure(access("a"), access("b"), access("c", "blue"))
-ISOLATION = [THREE_PORTS, {"send": "a"}]
-FILTER = [
-    configure(
-        access("a"),
-        access("b"),
-        {
-            "acl": "a",
-            "family": "ipv4",
-            "rules": [
-                {"action": "deny", "protocol": "tcp", "destination_port": 23},
-                {"action": "permit"},
-            ],
-        },
-    ),
-    {"send": "a", "packet": {"family": "ipv4", "protocol": "tcp", "destination_port": 23}},
-    {"send": "a", "packet": {"family": "ipv4", "protocol": "tcp", "destination_port": 24}},
-]
+def draft(*steps, feature="vlan", ports="abc", vlans=("red", "blue"), **more):
+    head = {"feature": feature, "claim": "It holds.", "ports": list(ports), "vlans": list(vlans)}
+    return {"reason": "", "answer": "scenario", "scenario": head | {"steps": list(steps)} | more}
 
 
-def analysis(*given, then="stopped"):
-    behaviour = {"given": given or ["broadcast", "other_vlan"], "then": then}
-    return {"behaviours": [behaviour], "rules": ["vlan.flooding"], "boundaries": ["VLAN 4094"]}
+def isolation(*more_ports, arrives=False, quote="a port in another VLAN", steps=()):
+    claim = {"quote": quote, "port": "c", "arrives": arrives}
+    claim |= {"cause": "1/configure/2/vlan", "otherwise": "red"}
+    set_up = configure(access("a"), access("c", "blue"), *map(access, more_ports))
+    return draft(set_up, {"send": "a", "claims": [claim]}, *steps, ports=["a", "c", *more_ports])
 
 
-def outline(*given, then, priority=2):
-    return {"given": given, "then": then, "kind": "positive", "priority": priority}
+def answer(kind, reason="Scripted."):
+    return {"reason": reason, "answer": kind, "scenario": None}
 
 
-def review(mark, feedback=""):
-    return {"faithful": 100, "complete": mark, "testable": 100, "feedback": feedback}
+def picks(*lines):
+    """A reviewer who picks the one test that has all of these lines, or else none."""
+
+    def choose(prompt):
+        tests = re.findall(r"(?s)Test ([A-D])\n(.*?)(?=\n\nTest |\Z)", prompt)
+        fitting = [letter for letter, text in tests if all(line in text for line in lines)]
+        return {"reason": "Scripted.", "test": fitting[0] if len(fitting) == 1 else "none"}
+
+    return choose
 
 
+ISOLATION = isolation("b")
+SEES_ISOLATION = picks("port_2 is an access port in VLAN v2", "it leaves only port_3 (untagged)")
 HONEST = {
-    "analyst": [analysis()],
-    "planner": [{"outlines": []}],
-    "writer": [{"steps": ISOLATION}],
-    "reviewer": [review(80)],
+    "analyst": [{"behaviours": ["It stays in its VLAN."], "boundaries": ["VLAN 4094"]}],
+    "planner": [{"cases": []}],
+    "writer": [ISOLATION],
+    "reviewer": [SEES_ISOLATION],
     "auditor": [{"recommendation": "ship", "reason": "All is covered."}],
 }
 
@@ -60,8 +58,11 @@ class Cast:
     def __init__(self, **replies):
         self.left = {role: list(some) for role, some in (HONEST | replies).items()}
         self.asked = []
+        self.prompts = {}
 
-    def reply(self, role):
+    def reply(self, role, messages):
         self.asked.append(role)
+        self.prompts[role] = prompt = messages[-1]["content"]
         left = self.left[role]
-        return left.pop(0) if len(left) > 1 else left[0]
+        reply = left.pop(0) if len(left) > 1 else left[0]
+        return reply(prompt) if callable(reply) else reply

@@ -1,14 +1,14 @@
 """Scripted replies and trouble, through the real `openai` client."""
 
+import importlib
 import json
 import socket
 import time
-from dataclasses import replace
 
 import pytest
 
 from agents.authoring import roles
-from agents.model import Model, ModelFailure, ModelOptions, prompts
+from agents.model import Model, ModelFailure, ModelOptions, Reply, prompts
 from testbed.errors import BenchError, InputError
 from tests.agents.conftest import completion
 
@@ -115,12 +115,41 @@ def test_a_refusal_fails_the_call(server, model, answer):
         model().ask(call())
 
 
-def test_a_reply_that_is_cut_off_gets_more_room_once(server, model):
-    server.script(completion('{"re', "length"), GOOD, completion('{"re', "length"))
+def test_a_reply_has_no_limit_unless_one_is_set(server, model):
+    server.script(GOOD, completion('{"re', "length"))
     assert model().ask(call()).reason == "fine"
-    assert [request["max_tokens"] for request in server.requests] == [200, 400]
-    with pytest.raises(ModelFailure, match="cut off"):
-        model().ask(call("other"))
+    with pytest.raises(ModelFailure, match="cut off: raise --max-reply-tokens"):
+        model(max_reply_tokens=50).ask(call("other"))
+    assert [request.get("max_tokens") for request in server.requests] == [None, 50]
+
+
+def strictness_problems(schema, place=""):
+    """By the rules of OpenAI's structured outputs."""
+    allowed = {"type", "enum", "$ref", "$defs", "anyOf", "items", "title", "description"}
+    allowed |= {"properties", "required", "additionalProperties", "pattern"}
+    allowed |= {"minItems", "maxItems", "minimum", "maximum"}
+    yield from (f"{place}: {key}" for key in schema.keys() - allowed)
+    if not schema.keys() & {"type", "$ref", "anyOf"} or ("$ref" in schema and len(schema) > 1):
+        yield f"{place}: no single type"
+    if schema.get("type") == "object" and (
+        schema.get("additionalProperties") is not False
+        or sorted(schema["required"]) != sorted(schema["properties"])
+    ):
+        yield f"{place}: open or optional keys"
+    if schema.get("type") == "array":
+        yield from strictness_problems(schema["items"], f"{place}/items")
+    for key, inner in (schema.get("properties", {}) | schema.get("$defs", {})).items():
+        yield from strictness_problems(inner, f"{place}/{key}")
+    for inner in schema.get("anyOf", ()):
+        yield from strictness_problems(inner, place)
+
+
+def test_every_reply_has_a_strict_schema():
+    importlib.import_module("agents.extraction.ingest")
+    shapes = [one for one in Reply.__subclasses__() if "<locals>" not in one.__qualname__]
+    assert {"WriterReply", "Choice", "Proposals"} <= {shape.__name__ for shape in shapes}
+    for shape in shapes:
+        assert list(strictness_problems(shape.model_json_schema(), shape.__name__)) == []
 
 
 def test_an_invalid_reply_gets_one_reminder(server, model):
@@ -148,7 +177,7 @@ def test_parameters_that_a_model_refuses_are_left_out(server, model):
         error(400, "Unsupported value: 'temperature' does not support 0"),
         GOOD,
     )
-    model().ask(call())
+    model(max_reply_tokens=9).ask(call())
     assert {*server.requests[-1]} == {
         "model",
         "messages",
@@ -161,7 +190,7 @@ def test_context_is_dropped_from_the_end_until_the_prompt_fits(server, model):
     server.script(GOOD)
     model(context=512).ask(call(survivors=[f"fault number {n}" for n in range(500)]))
     (request,) = server.requests
-    assert 290 < prompts.size(request["messages"]) <= 512 - request["max_tokens"]
+    assert 360 < prompts.size(request["messages"]) <= 384
     assert "fault number 0\n" in request["messages"][-1]["content"]
     with pytest.raises(ModelFailure, match="raise --context"):
         model(context=512).ask(call("word " * 500))
@@ -212,7 +241,7 @@ def test_a_recording_outlives_its_prompt_and_a_miss_shows_a_diff(
 
     monkeypatch.delenv("OPENAI_BASE_URL")
     player = model(replay=folder)
-    assert player.ask(replace(call("3 of 4", ["a new hint"]), max_tokens=9)).reason == "fine"
+    assert player.ask(call("3 of 4", ["a new hint"])).reason == "fine"
     assert player.names["auditor"] == "tiny"
     with pytest.raises(ModelFailure, match="refused"):
         player.ask(call("refused"))

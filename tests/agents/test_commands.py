@@ -11,14 +11,23 @@ from pathlib import Path
 import pytest
 from gherkin import Parser
 
-from agents.authoring.drafts import as_draft
-from agents.authoring.precedents import stock
+from agents.authoring.study import Study
+from agents.authoring.workspace import Workspace
 from hil.scenario_files import load_scenario
 from tests.agents.conftest import completion
-from tests.agents.scripted import APART, ISOLATION, THREE_PORTS, Cast, review
+from tests.agents.scripted import (
+    APART,
+    CROSSING,
+    ISOLATION,
+    Cast,
+    access,
+    answer,
+    configure,
+    draft,
+    isolation,
+)
 from tests.support import HIL, hil, missing
 
-RECORDED = Path(__file__).with_name("recordings")
 ROLES = [f"--model={role}={role}" for role in (*Cast().left, "repairer")]
 WRITE = "write", APART, "--out=out", *ROLES
 
@@ -26,7 +35,9 @@ WRITE = "write", APART, "--out=out", *ROLES
 def play(server, **replies):
     """Each role has a model of its own name, by which the server knows who is asking."""
     cast = Cast(**replies)
-    server.answer = lambda request: completion(json.dumps(cast.reply(request["model"])))
+    server.answer = lambda request: completion(
+        json.dumps(cast.reply(request["model"], request["messages"]))
+    )
     return cast
 
 
@@ -45,32 +56,67 @@ def test_generate_follows_recipes_without_a_model(hil_here, tmp_path):
     assert authors(tmp_path / "out") == {"own_tag_dropped_access_own": "recipe ingress"}
 
 
-def test_generate_lists_a_failed_outline_and_no_recipe_stands_in(
+def test_generate_gives_the_writer_an_outline_as_data_and_no_recipe_stands_in(
     server, hil_here, tmp_path, few_faults
 ):
-    first, second = [one.scenario for one in stock() if one.scenario.id.startswith("guard_")][:2]
-    play(server, writer=[{"steps": as_draft(first)}])
-    done = hil_here("generate", "--out=out", "-k", "guard_", "--limit=2", *ROLES)
-    assert done.status == 3
-    assert done.err.startswith(f"hil: {second.id}: rejected 3 times, last because no step shows")
-    assert authors(tmp_path / "out") == {first.id: "model writer"}
+    cast = play(server, writer=[isolation("b", quote="no one else"), answer("unclear")])
+    done = hil_here("generate", "--out=out", "-k", "flooding_", "--limit=2", *ROLES)
+    assert done.status == 2
+    assert cast.asked == ["writer", "reviewer", "writer", "auditor"]
+    assert '"facts":["vlan.flooding",' in cast.prompts["writer"]
+    (path,) = tmp_path.glob("out/*.yaml")
+    assert str(load_scenario(path).author) == "model writer"
+    assert load_scenario(path).covers[0] == "vlan.flooding"
     assert "recommendation: rework" in done.out
 
 
 def test_write_goes_on_past_a_contradiction_and_stays_under_out(
     server, hil_here, tmp_path, few_faults
 ):
-    play(server)
-    (tmp_path / "wishes").write_text(f"# Lab\n- VLAN 10 on p1 must reach VLAN 20 on p2\n- {APART}")
-    done = hil_here("write", "wishes", "--out=out", *ROLES)
+    leak = isolation("b", arrives=True)
+    play(server, writer=[leak, answer("contradiction"), answer("not a requirement"), ISOLATION])
+    (tmp_path / "spec.md").write_text(f"# Lab\n- {CROSSING}\n- Ask Bo.\n- HR-1: {APART}")
+    done = hil_here("write", "spec.md", "--out=out", *ROLES)
     assert done.status == 2
-    assert "contradicts IEEE 802.1Q" in done.err
-    assert done.out.splitlines()[-4].split() == ["all", "7", "0", "700", "70"]
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "wishes"]
+    assert f"hil: {CROSSING}: possible contradiction. The oracle: " in done.err
+    assert "note: Ask Bo.: not a requirement" in done.err
+    assert done.out.splitlines()[-4].split() == ["all", "10", "0", "1,000", "100"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "spec.md"]
     assert not list(Path(os.environ["XDG_STATE_HOME"]).iterdir())
     assert not any(server.key in p.read_text() for p in tmp_path.rglob("*") if p.is_file())
+    (script,) = tmp_path.glob("out/test_*.py")
+    assert """"HR-1",\n    text="HR-1: A broadcast""" in script.read_text()
     assert passes_and_catches("vlan_leak", tmp_path)
-    assert "      1  read: untestable\n" in hil_here("trace", "out").out
+    assert "      1  write: contradiction\n" in hil_here("trace", "out").out
+
+
+def test_a_person_overrules_a_contradiction_and_approval_never_does(
+    server, hil_here, tmp_path, few_faults
+):
+    cast = play(server, writer=[isolation("b", arrives=True), answer("contradiction"), ISOLATION])
+    assert hil_here(*WRITE).status == 2
+    assert "possible contradiction" in hil_here("review", "out").out
+    assert hil_here("review", "out", "--overrule=*").status == 0
+    assert hil_here(*WRITE).status == 0
+    assert "a person has ruled that the requirement is sound" in cast.prompts["writer"]
+    assert hil_here("review", "out", "--overrule=*").status == 2
+
+    play(server, writer=[isolation("b", arrives=True), ISOLATION])
+    assert hil_here("write", CROSSING, "--out=flipped", "--single", *ROLES).status == 2
+    assert "stays without a test" in hil_here("review", "flipped", "--approve=*").out
+    assert authors(tmp_path / "flipped") == {}
+
+
+def test_code_in_a_name_is_refused_and_in_a_text_stays_text(server, hil_here, tmp_path, few_faults):
+    code = '"""); open("owned", "w") #\\'
+    sly = json.loads(json.dumps(ISOLATION))
+    sly["scenario"] |= {"claim": code, "left_out": [{"words": code, "reason": f"\n{code}"}]}
+    named = [draft(configure(access("a")), ports=["a", name]) for name in ("b=open('x')", "bench")]
+    play(server, writer=[*named, sly])
+    assert hil_here("write", f"{APART} {code}", "--out=out", "--single", *ROLES).status == 0
+    assert "ports/2: 'bench' means something else" in str(server.requests[2]["messages"])
+    assert hil("run", "out", cwd=tmp_path).returncode == 0
+    assert not list(tmp_path.rglob("owned"))
 
 
 def test_a_killed_run_resumes_without_paying_again(server, hil_here, tmp_path, few_faults):
@@ -80,21 +126,23 @@ def test_a_killed_run_resumes_without_paying_again(server, hil_here, tmp_path, f
     with subprocess.Popen([HIL, *WRITE], cwd=tmp_path, stdout=subprocess.DEVNULL) as process:
         assert at_the_writer.wait(120)
         process.send_signal(signal.SIGKILL)
-    assert cast.asked == ["analyst", "reviewer", "planner", "reviewer"]
+    assert cast.asked == ["analyst"]
     cast = play(server)
     assert hil_here(*WRITE).status == 0
-    assert cast.asked == ["writer", "reviewer", "auditor"]
+    assert cast.asked == ["writer", "reviewer", "planner", "auditor"]
 
 
-def test_a_recorded_run_replays_with_no_server(hil_here, monkeypatch, tmp_path, few_faults):
-    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
-    arguments = "--out=out", "--single", "--replay", RECORDED
-    done = hil_here("write", RECORDED / "requirements.txt", *arguments)
-    assert done.status == 0, done.err
-    assert list(authors(tmp_path / "out").values()) == ["model smollm2-1.7b"] * 3
-    missed = hil_here("write", "p4 in VLAN 10 must not reach p5 in VLAN 20", *arguments)
-    assert missed.status == 2
-    assert '\n+  "p4 is an access port in VLAN 10.",\n' in missed.err
+def test_a_recording_outlives_a_change_of_the_reference_and_the_graph(
+    server, hil_here, monkeypatch, tmp_path, few_faults
+):
+    play(server)
+    assert hil_here(*WRITE, "--record=replies").status == 0
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    monkeypatch.setattr("agents.authoring.roles._reference", lambda: "Other steps.")
+    monkeypatch.setattr("agents.authoring.facts.FACTS", 1)
+    assert hil_here("write", APART, "--out=again", "--replay=replies").status == 0
+    first, again = ([p.read_text() for p in tmp_path.glob(f"{f}/*.py")] for f in ("out", "again"))
+    assert first == again != []
 
 
 def test_without_a_terminal_a_case_stays_pending(server, hil_here, tmp_path, few_faults):
@@ -109,24 +157,26 @@ def test_without_a_terminal_a_case_stays_pending(server, hil_here, tmp_path, few
     )
     assert hil_here("review", "out", "--approve", "a_broad*").out.endswith(": approved\n")
     assert hil_here("review", "out").out == "nothing is pending\n"
+    assert 'link="approved"' in next(tmp_path.glob("out/test_*.py")).read_text()
 
     hil_here("review", "out", "--export", "features")
     (path,) = tmp_path.glob("features/*.feature")
     (scenario,) = Parser().parse(path.read_text())["feature"]["children"]
     assert [step["text"] for step in scenario["scenario"]["steps"]][-2:] == [
-        "one broadcast (untagged) enters a",
-        "it leaves only b untagged",
+        "one broadcast frame (untagged, not IP) enters a",
+        "it leaves only b (untagged)",
     ]
 
-    play(server)
-    hil_here("write", "Broadcasts never leak.", "--out=out", "--single", *ROLES)
-    assert json.loads(server.requests[-1]["messages"][2]["content"]) == {"steps": ISOLATION}
+    cast = play(server, writer=[answer("unclear")])
+    hil_here("write", "Broadcasts never leak from VLAN 7.", "--out=out", "--single", *ROLES)
+    assert '"quote":"a port in another VLAN"' in cast.prompts["writer"]
+    assert "`left_out`: 7" in cast.prompts["writer"]
 
 
 def test_a_case_that_is_sent_back_is_withdrawn_and_written_again(
     server, hil_here, tmp_path, few_faults
 ):
-    play(server, writer=[{"steps": ISOLATION}, {"steps": [*ISOLATION, {"send": "c"}]}])
+    play(server, writer=[ISOLATION, isolation("b", steps=[{"send": "c"}])])
     hil_here(*WRITE)
     assert hil_here("review", "out", "--send-back=*").status == 2
     assert hil_here("review", "out", "--send-back=*", "--comment", "Send from c too.").status == 0
@@ -137,20 +187,8 @@ def test_a_case_that_is_sent_back_is_withdrawn_and_written_again(
     assert len(load_scenario(*tmp_path.glob("out/*.yaml")).steps) == 3
 
 
-def test_a_person_settles_a_reading_that_no_program_can_check(
-    server, hil_here, tmp_path, few_faults
-):
-    play(server)
-    write = "write", "Keep the tenants to themselves.", "--out=out", *ROLES
-    assert hil_here(*write).status == 2
-    assert "Read as: When the frame is a broadcast and" in hil_here("review", "out").out
-    assert hil_here("review", "out", "--approve=*").status == 0
-    assert hil_here(*write).status == 0
-    assert len(authors(tmp_path / "out")) == 1
-
-
 def test_on_a_terminal_an_edit_must_pass_the_gates(server, hil_here, tmp_path, few_faults):
-    play(server, writer=[{"steps": [THREE_PORTS]}], reviewer=[review(90)])
+    play(server, writer=[draft(configure(access("a"), access("b")))])
     hil_here(*WRITE)
     editor = tmp_path / "editor"
     editor.write_text('#!/bin/sh\ngrep -q flush "$1" && s="send: a" || s="flush: mac_table"\n')
@@ -184,11 +222,15 @@ def test_bad_input(hil_here, tmp_path, arguments, said):
     assert not (tmp_path / "out").exists()
 
 
-def test_write_with_a_live_model(hil_here, tmp_path, few_faults):
+def test_a_live_server_takes_the_schema_and_the_budget_stops_the_run(
+    hil_here, tmp_path, few_faults
+):
     model = os.environ.get("HIL_TEST_MODEL")
     if not model:
         missing("a model server", "run scripts/model-server -- make test")
-    sentence = "VLAN 100 on p1 must be isolated from VLAN 101 on p3 and p4"  # Even 360M gets it.
-    done = hil_here("write", sentence, "--out=out", "--single", "--model", model)
-    assert done.status == 0, done.err
-    assert passes_and_catches("vlan_leak", tmp_path)
+    limits = "--max-reply-tokens=60", "--max-tokens=1"
+    done = hil_here("write", CROSSING, "--out=out", "--model", model, *limits)
+    assert (done.status, authors(tmp_path / "out")) == (3, {})
+    assert "the budget of 1 tokens is spent" in done.err
+    (study,) = Workspace(tmp_path / "out").kept(Study)
+    assert study.behaviours or study.ideas or "cut off" in study.problem

@@ -21,8 +21,8 @@ from generators.schema import Node, edges
 from generators.show import details, overview
 from generators.stores import open_store
 from generators.suite import by_recipes, stock_suite
-from hil.estimate import expected_time
 from hil.knowledge import informed_lab
+from hil.scenario.estimate import expected_time
 from testbed.errors import InputError
 from testbed.lab import load_lab
 from tests.support import ALL_OURS, cases, command, hil, missing, mock_lab, results, script

@@ -17,7 +17,7 @@ from generators.knowledge_files import built_in, overlaid
 from generators.outlines import derive_outlines
 from generators.schema import Node
 from generators.suite import by_recipes
-from hil.script import write_script
+from hil.scenario.script import write_script
 from testbed.errors import InputError
 from testbed.lab import load_lab
 from testbed.outputs import RECORD

@@ -10,8 +10,8 @@ from generators.knowledge_files import FILES, built_in, overlaid
 from generators.outlines import derive_outlines
 from generators.recipes import follow_recipe
 from generators.suite import stock_suite
-from hil.prediction import predict
-from hil.script import write_script
+from hil.scenario.prediction import predict
+from hil.scenario.script import write_script
 from testbed.errors import InputError
 from testbed.lab import load_lab
 from testbed.mock.faults import FAULTS

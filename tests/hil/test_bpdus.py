@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from generators.recipes.stp import one_tree
 from hil import Bpdu
 from hil.bench.bpdu_codec import decode, encode, is_notification
-from hil.prediction import predict
 from hil.scenario import Scenario
+from hil.scenario.prediction import predict
 from testbed.documents import Mistake
 
 SETTLE, CALM = {"settle": "forwarding"}, {"calm": "tree"}

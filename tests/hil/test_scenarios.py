@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hil.scenario import Scenario
+from hil.scenario.script import write_script
 from hil.scenario_files import load_scenario, save_scenario
-from hil.script import write_script
 from testbed.errors import InputError
 
 SCENARIO = """\
@@ -75,7 +75,11 @@ def test_a_scenario_becomes_a_readable_script_and_survives_saving(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version: 1", "version: 2", "1: version: this hil reads version 1 of the format, not 2"),
+        (
+            "version: 1",
+            "version: 3",
+            "1: version: this hil reads versions 1 to 2 of the format, not 3",
+        ),
         (
             "{send: a, r",
             "{sned: a, r",

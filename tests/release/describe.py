@@ -100,6 +100,8 @@ def describe(thing):
         return {"choices": list(typing.get_args(thing))}
     if not is_ours(thing):
         return {}
+    if hasattr(thing, "model_rebuild"):
+        thing.model_rebuild()  # A model that is built at first use has no signature until then.
     description = {
         "members": {
             name: describe(member) if inspect.isfunction(member) else {}

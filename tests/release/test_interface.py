@@ -53,7 +53,7 @@ def breaks(old, new):
         if choice not in new.get("choices", ()):
             yield f"the choice {choice} is gone"
     for name in new.get("abstract", ()):
-        if name not in old["abstract"]:
+        if name not in old.get("abstract", [name]):  # A union of types could not be subclassed.
             yield f"{name} is now abstract"
     for name, member in old.get("members", {}).items():
         if name in new.get("members", {}):

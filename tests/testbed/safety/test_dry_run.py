@@ -7,7 +7,7 @@ import pytest
 
 from hil.bench.rehearsal import RehearsedBench, RehearsedCase
 from hil.plugin import dry_run
-from hil.script import write_script
+from hil.scenario.script import write_script
 from tests.support import hil, script
 from tests.testbed.safety.test_interruptions import CASES, scenario, world_of
 from tests.testbed.safety.world import Mishap

@@ -1,0 +1,1 @@
+"""One package for each feature. Its module `steps` has the feature's scenario steps."""

@@ -1,0 +1,1 @@
+"""The MAC address table."""

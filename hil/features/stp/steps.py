@@ -1,0 +1,10 @@
+"""To start a tree, configure access ports in one VLAN, `spanning_tree`, and an `stp_port` for each.
+
+The tester plays the neighbours. After every change, and before any frame or `listen`, `settle`.
+"""
+
+from hil.features.stp.bpdus import Calm, Hear, Listen
+from hil.features.stp.settle import Settle
+from hil.features.stp.stream import Recover, Stream
+
+__all__ = ["Calm", "Hear", "Listen", "Recover", "Settle", "Stream"]

@@ -1,0 +1,208 @@
+"""A test configures some ports, and sends frames into them. Only configured ports are watched."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from hil import oracle
+from hil.frames import DEFAULT_PACKETS, DEFAULT_SIZE, SIZES, Delivery, Form, Frame, Packet
+from hil.scenario.code import ScriptCode
+from hil.scenario.fields import AddressText, PortName, Spec, Vlan
+from hil.scenario.names import Names
+from hil.scenario.python_format import Code, Group, call
+from hil.scenario.settings import SettingSpec
+from hil.scenario.step import SHORT_CLAIM, Check, Claim, Effort, Step, StepContext, StoryLine
+from hil.scenario.words import Words
+from testbed.config import Config
+from testbed.documents import short_form
+from testbed.lab import Lab
+from testbed.setting import Setting
+from testbed.vocabulary import (
+    CUSTOMER_TPID,
+    DEFAULT_VLAN,
+    SERVICE_TPID,
+    UNTAGGED,
+    IpProtocol,
+    Port,
+    Tagged,
+    Tagging,
+)
+
+
+@dataclass(frozen=True)
+class Configured:
+    changes: tuple[Setting, ...]
+
+
+class Configure(Step[Configured]):
+    """Make settings, in this order. A port's new mode replaces its old one.
+
+    After any change, a switch may or may not have forgotten the hosts that it had learned.
+    """
+
+    configure: tuple[SettingSpec, ...] = Field(min_length=1)
+
+    def predict(self, context: StepContext) -> tuple[Configured, oracle.Bridge]:
+        config = context.bridge.config
+        changes = tuple(spec.build(context.names) for spec in self.configure)
+        for change in changes:
+            config.check(change)
+            config = config.changed(change)
+        config.has_loop()
+        return Configured(changes), oracle.reconfigure(context.bridge, config)
+
+    def script(self, outcome: Configured, code: ScriptCode) -> Iterable[Code]:
+        yield call("bench.configure", *map(code.data, outcome.changes))
+
+    def story(self, outcome: Configured, words: Words) -> Iterable[StoryLine]:
+        return [("When", words.setting(change)) for change in outcome.changes]
+
+    def effort(self, outcome: Configured, lab: Lab) -> Effort:
+        return Effort()
+
+
+class Tag(Spec):
+    """An 802.1Q tag, or with `service` an 802.1ad tag (0x88a8). VLAN 0 makes a priority tag."""
+
+    vlan: Vlan
+    priority: int = Field(0, ge=0, le=7)
+    dei: bool = False
+    service: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    @short_form("string", "integer")
+    def _from_bare_vlan(cls, data: Any) -> Any:
+        return {"vlan": data} if isinstance(data, str | int) else data
+
+
+class Headers(Spec):
+    """An IP packet. By default it is UDP from port 40000 to 50000, from 192.0.2.1 to 198.51.100.1
+    or from 2001:db8:1::1 to 2001:db8:2::1. ICMP is an echo request."""
+
+    family: Literal["ipv4", "ipv6"]
+    source: str | None = None
+    destination: str | None = None
+    protocol: IpProtocol | None = None
+    source_port: int | None = None
+    destination_port: int | None = None
+    form: Form | None = None
+
+    def build(self) -> Packet:
+        given = self.model_dump(exclude={"family"}, exclude_none=True)
+        return replace(DEFAULT_PACKETS[self.family], **given)
+
+
+@dataclass(frozen=True)
+class Sent:
+    port: Port
+    frame: Frame
+    allowed: list[Delivery]
+    config: Config
+
+
+class SendClaim(Claim[Sent]):
+    """The frame `arrives` at `port`, or does not. With no `port`, it arrives nowhere.
+
+    `tags` are those that it has there, with their priorities: [] for untagged.
+    """
+
+    port: PortName | None = None
+    arrives: bool
+    tags: tuple[Tag, ...] | None = None
+
+    @model_validator(mode="after")
+    def _says_where(self) -> Self:
+        if self.arrives and self.port is None:
+            raise ValueError("say at which `port` the frame arrives")
+        return self
+
+    def denial(self, outcome: Sent, names: Names) -> str | None:
+        ports = [names.port(self.port)] if self.port else list(outcome.config.ports)
+        copies = [[one[port] for port in ports if port in one] for one in outcome.allowed]
+        source = "its ACL and IEEE 802.1Q" if outcome.port in outcome.config.acls else "IEEE 802.1Q"
+        frame = f"by {source}, this frame from {outcome.port.name}"
+        if not self.arrives:
+            return f"{frame} reaches {self.port or 'a port'}" if any(copies) else None
+        if not all(copies):
+            return f"{frame} misses {self.port}"
+        if self.tags is not None:
+            claimed = _without_dei(_tagging(self.tags, names))
+            for tag in (tag for (tag,) in copies if _without_dei(tag) != claimed):
+                return f"{frame} leaves {self.port} {Words(names).tagging(tag)}"
+        return None
+
+
+class Send(Check[Sent, SendClaim]):
+    """Send one frame into a port, and check every configured port for its copies and their tags.
+
+    It comes from the host behind that port, unless it has a `source`, and the switch learns that
+    address. `tags` go outermost first. `size` is the payload's, in bytes, after any IP headers.
+    """
+
+    is_stimulus = True
+
+    send: PortName
+    to: AddressText = "broadcast"
+    source: AddressText | None = None
+    tags: tuple[Tag, ...] = Field((), max_length=8)
+    packet: Headers | None = None
+    size: int = Field(DEFAULT_SIZE, ge=SIZES[0], le=SIZES[-1])
+    reaches: Annotated[tuple[PortName, ...], SHORT_CLAIM] = ()
+    spares: Annotated[tuple[PortName, ...], SHORT_CLAIM] = ()
+
+    def frame(self, names: Names) -> Frame:
+        return Frame(
+            names.address(self.to),
+            _tagging(self.tags, names),
+            source=names.address(self.source) if self.source else None,
+            packet=self.packet.build() if self.packet else None,
+            size=self.size,
+        )
+
+    def vlan_ids(self) -> Iterator[int]:
+        # No test is handed VLAN 1 unasked, so its tag needs no reservation.
+        return (vlan for vlan in super().vlan_ids() if vlan != DEFAULT_VLAN)
+
+    def short_claims(self) -> Iterable[SendClaim]:
+        yield from (SendClaim(port=port, arrives=True) for port in self.reaches)
+        yield from (SendClaim(port=port, arrives=False) for port in self.spares)
+
+    def predict(self, context: StepContext) -> tuple[Sent, oracle.Bridge]:
+        port, frame = context.names.port(self.send), self.frame(context.names)
+        config = context.bridge.config
+        if port not in config.ports:
+            raise ValueError(f"port {port.name} is not configured yet")
+        config.require_tester(port)
+        allowed, bridge = oracle.forward(context.bridge, port, frame)
+        return Sent(port, frame, allowed, config), bridge
+
+    def script(self, outcome: Sent, code: ScriptCode) -> Iterable[Code]:
+        send = call("bench.send", code.address(outcome.port), code.frame(outcome.frame))
+        if outcome.allowed == [{}]:
+            yield Group(send.opening, send.items, ").is_dropped()")
+        else:
+            yield call(f"{send}.arrives", *map(code.delivery, outcome.allowed))
+
+    def story(self, outcome: Sent, words: Words) -> Iterable[StoryLine]:
+        yield "When", f"{words.frame(outcome.frame)} enters {words.port(outcome.port)}"
+        yield "Then", ", or ".join(map(words.delivery, outcome.allowed))
+
+    def effort(self, outcome: Sent, lab: Lab) -> Effort:
+        return Effort()
+
+
+def _tagging(tags: Sequence[Tag], names: Names) -> Tagging:
+    tagging: Tagging = UNTAGGED
+    for tag in reversed(tags):
+        tpid = SERVICE_TPID if tag.service else CUSTOMER_TPID
+        vlan = names.vlan(tag.vlan)
+        tagging = Tagged(vlan, priority=tag.priority, dei=tag.dei, tpid=tpid, inner=tagging)
+    return tagging
+
+
+def _without_dei(tag: Tagging) -> Tagging:
+    """A port may pass drop eligibility on, or not use it."""
+    return replace(tag, dei=False) if isinstance(tag, Tagged) else tag

@@ -1,0 +1,110 @@
+"""The types of a scenario's fields, each read as people type it."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, partial, reduce
+from operator import or_
+from typing import Annotated, Any, get_args
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, GetCoreSchemaHandler
+from pydantic_core import CoreSchema
+
+from testbed.documents import Document, Mistake, short_form
+from testbed.errors import unknown
+from testbed.vocabulary import parse_vlans
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    if not line:
+        raise ValueError("expected some text")
+    if hidden := [character for character in line if not character.isprintable()]:
+        raise ValueError(f"take out the invisible character {hidden[0]!a}")
+    return line
+
+
+def _number_or_name(value: Any) -> Any:
+    if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,9}", value):
+        return int(value)
+    if type(value) not in (int, str):
+        raise ValueError("expected a VLAN's name or number")
+    return value
+
+
+@short_form("string", "integer")
+def _with_ranges(vlans: Any) -> Any:
+    """Read `10, 20-30` and `[red, 20-30]`."""
+    if isinstance(vlans, str | int):
+        vlans = re.findall(r"[^,;\s][^,;]*", str(vlans))
+    if not isinstance(vlans, list):
+        return vlans
+    listed: list[Any] = []
+    for one in vlans:
+        one = one.strip() if isinstance(one, str) else one
+        is_range = isinstance(one, str) and one[:1].isdigit() and not one.isdigit()
+        listed += sorted(parse_vlans(one)) if is_range else [one]
+    return listed
+
+
+# The word in capitals stands for the type in the step reference.
+Text = Annotated[str, AfterValidator(_one_line)]
+PortName = Annotated[str, "PORT"]
+AddressText = Annotated[str, "ADDRESS"]
+Vlan = Annotated[int | str, BeforeValidator(_number_or_name), "VLAN"]
+"""One of the scenario's `vlans`, or a number for exactly that id."""
+VlanList = Annotated[tuple[Vlan, ...], BeforeValidator(_with_ranges)]
+LimitOffset = Annotated[int, Field(ge=-1, le=1), "-1|0|1"]
+
+
+class Spec(Document):
+    """A part of a scenario. Its schema is built at first use, when all features are known."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    def vlan_ids(self) -> Iterator[int]:
+        """Yield the VLANs that it gives by number."""
+        for key, value in self:
+            for item in value if isinstance(value, tuple) else [value]:
+                if isinstance(item, Spec):
+                    yield from item.vlan_ids()
+                elif isinstance(item, int) and key in _vlan_keys(type(self)):
+                    yield item
+
+
+@cache
+def _vlan_keys(kind: type[Spec]) -> set[str]:
+    def mentions_vlan(hint: Any) -> bool:
+        return bool(hint == "VLAN") or any(map(mentions_vlan, get_args(hint)))
+
+    fields = kind.model_fields.items()
+    return {key for key, field in fields if mentions_vlan(field.rebuild_annotation())}
+
+
+def key_of(kind: type[Spec]) -> str:
+    """Return the key that names a kind of step or setting: its first."""
+    return next(iter(kind.model_fields))
+
+
+@dataclass(frozen=True)
+class ByKey:
+    """In an annotation: one of several kinds, each told apart by its first key."""
+
+    kinds: Callable[[], Mapping[str, type[Spec]]]
+
+    def __get_pydantic_core_schema__(self, _: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        kinds = self.kinds()
+        choose = BeforeValidator(partial(_choose, kinds))
+        return handler.generate_schema(Annotated[reduce(or_, kinds.values()), choose])
+
+
+def _choose(kinds: Mapping[str, type[Spec]], data: Any) -> Spec:
+    if isinstance(data, Spec):
+        return data
+    if not isinstance(data, dict) or not data:
+        raise ValueError(f"expected one of the keys {', '.join(kinds)}")
+    for key, kind in kinds.items():
+        if key in data:
+            return kind.model_validate(data)
+    first = next(iter(data))
+    raise Mistake(unknown("key", first, kinds), first)

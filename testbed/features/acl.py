@@ -1,0 +1,117 @@
+"""Access lists: which frames a port lets in."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from ipaddress import IPv4Network, IPv6Network
+from typing import TYPE_CHECKING, ClassVar, Literal, get_args
+
+from testbed.setting import HostAddress, Setting, with_item
+from testbed.vocabulary import IpProtocol, Port, require_mac
+
+if TYPE_CHECKING:
+    from testbed.config import Config
+
+RANK = 3
+
+Family = Literal["mac", "ipv4", "ipv6"]
+Ports = int | tuple[int, int]
+"""A TCP or UDP port, or the first and last of a range."""
+
+
+def span(ports: Ports) -> range:
+    first, last = (ports, ports) if isinstance(ports, int) else ports
+    return range(first, last + 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    """Matches the frames that have all the given fields, and so with none every frame.
+
+    An IP address may be a prefix, and a port the first and last of a range. Ports need the
+    protocol tcp or udp. A rule of a MAC ACL has only a source and a destination.
+    """
+
+    key: ClassVar[str] = "action"
+    """In a scenario, the key whose value names the subclass."""
+
+    source: HostAddress | None = None
+    destination: HostAddress | None = None
+    protocol: IpProtocol | None = None
+    source_port: Ports | None = None
+    destination_port: Ports | None = None
+
+    def __post_init__(self) -> None:
+        if self.protocol not in (None, *get_args(IpProtocol)):
+            raise ValueError(f"a rule's protocol is icmp, tcp or udp, not {self.protocol!r}")
+        for ports in self.source_port, self.destination_port:
+            if ports is None:
+                continue
+            if self.protocol not in ("tcp", "udp"):
+                raise ValueError("a rule with ports needs the protocol tcp or udp")
+            if not 0 <= span(ports).start < span(ports).stop <= 1 << 16:
+                raise ValueError(f"{ports!r} is not a port, or a range of them, in 0-65535")
+
+
+class Permit(Rule):
+    """Let what matches in."""
+
+
+class Deny(Rule):
+    """Drop what matches."""
+
+
+@dataclass(frozen=True, init=False)
+class Acl(Setting):
+    """Filter one family of frames as they enter a port, in place of any earlier list there.
+
+    The first rule that matches decides. A frame of the family that matches none is dropped.
+    """
+
+    key = "acl", "port"
+    is_hitless = True
+
+    port: Port
+    family: Family
+    rules: tuple[Rule, ...]
+
+    def __init__(self, port: Port, family: Family, rules: Iterable[Rule]) -> None:
+        vars(self).update(port=port, family=family, rules=tuple(rules))
+        if family not in get_args(Family):
+            raise ValueError(f"an ACL's family is mac, ipv4 or ipv6, not {family!r}")
+        # Switches differ on both: IOS permits all with an empty list, and drops a repeated rule.
+        if not self.rules or len(set(self.rules)) < len(self.rules):
+            raise ValueError("an ACL has at least one rule, and none of them twice")
+        for rule in self.rules:
+            if not isinstance(rule, Permit | Deny):
+                raise TypeError(f"a rule is Permit(...) or Deny(...), not {rule!r}")
+            if family == "mac" and rule.protocol:
+                raise ValueError("a MAC rule has only a source and a destination")
+            for address in filter(None, [rule.source, rule.destination]):
+                require_mac(address) if family == "mac" else self.network(address)
+
+    def applied_to(self, config: "Config") -> "Config":
+        return replace(config, acls=with_item(config.acls, self.port, self))
+
+    def sentence(self) -> str:
+        return "{port} has an ingress {family} ACL with the rules {rules}"
+
+    def network(self, address: str) -> IPv4Network | IPv6Network:
+        if "%" in address:  # A zone is free text, which must not reach a command.
+            raise ValueError(f"{address!r} has a zone, which no rule can match")
+        return IPv4Network(address) if self.family == "ipv4" else IPv6Network(address)
+
+
+@dataclass(frozen=True)
+class RemoveAcl(Setting):
+    """Take the access list off a port."""
+
+    key = "remove_acl", "port"
+    is_hitless = True
+
+    port: Port
+
+    def applied_to(self, config: "Config") -> "Config":
+        return replace(config, acls=with_item(config.acls, self.port, None))
+
+    def sentence(self) -> str:
+        return "the ACL is removed from {port}"

@@ -1,0 +1,126 @@
+"""VLANs: access ports, trunks and tags."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from testbed.setting import Setting, VlanId, require_numbers
+from testbed.vocabulary import DEFAULT_VLAN, VLAN_IDS, Port, format_vlans
+
+if TYPE_CHECKING:
+    from testbed.config import Config
+
+RANK = 1
+
+
+@dataclass(frozen=True)
+class Access(Setting):
+    """Make a port an untagged member of one VLAN, which is its PVID. Naming a VLAN creates it."""
+
+    key = "access", "port"
+
+    port: Port
+    vlan: VlanId
+
+    def __post_init__(self) -> None:
+        require_numbers([self.vlan])
+
+    @property
+    def vlans(self) -> frozenset[int]:
+        return frozenset([self.vlan])
+
+    @property
+    def native(self) -> int:
+        return self.vlan
+
+    def check(self, config: "Config") -> None:
+        _require_valid_ids(self)
+
+    def applied_to(self, config: "Config") -> "Config":
+        return _with_mode(config, self)
+
+    def sentence(self) -> str:
+        return "{port} is an access port in VLAN {vlan}"
+
+    def __str__(self) -> str:
+        return f"access {self.vlan}"
+
+
+@dataclass(frozen=True, init=False)
+class Trunk(Setting):
+    """Make a port carry `vlans` tagged, and its `native` VLAN (the PVID) untagged.
+
+    With no native VLAN, it drops untagged frames. It drops frames of any other VLAN.
+    """
+
+    key = "trunk", "port"
+
+    port: Port
+    vlans: frozenset[VlanId]
+    """All that it carries, the native VLAN included."""
+    native: VlanId | None
+
+    def __init__(self, port: Port, vlans: Iterable[int], native: int | None = None) -> None:
+        carried = frozenset([*vlans] if native is None else [*vlans, native])
+        require_numbers(carried)
+        if not carried:
+            raise ValueError("a trunk carries at least one VLAN")
+        vars(self).update(port=port, vlans=carried, native=native)
+
+    def check(self, config: "Config") -> None:
+        _require_valid_ids(self)
+
+    def applied_to(self, config: "Config") -> "Config":
+        return _with_mode(config, self)
+
+    def arguments(self) -> Mapping[str, Any]:
+        return vars(self) | {"vlans": self.vlans - {self.native}}
+
+    def sentence(self) -> str:
+        native = "no native VLAN" if self.native is None else "the native VLAN {native}"
+        return f"{{port}} is a trunk with the tagged VLANs {{vlans}} and {native}"
+
+    def __str__(self) -> str:
+        native = "" if self.native is None else f" native {self.native}"
+        return f"trunk {format_vlans(self.vlans)}{native}"
+
+
+@dataclass(frozen=True)
+class DeleteVlan(Setting):
+    """Take a VLAN off the switch. Its ports rejoin it if a later setting names it again."""
+
+    key = "delete_vlan", "vlan"
+
+    vlan: VlanId
+
+    def __post_init__(self) -> None:
+        require_numbers([self.vlan])
+
+    def check(self, config: "Config") -> None:
+        if self.vlan not in config.vlans - {DEFAULT_VLAN}:
+            raise ValueError("only a VLAN that the case created can be deleted")
+
+    def applied_to(self, config: "Config") -> "Config":
+        static = {key: port for key, port in config.static_macs.items() if key[0] != self.vlan}
+        return replace(config, vlans=config.vlans - {self.vlan}, static_macs=static)
+
+    def sentence(self) -> str:
+        return "VLAN {vlan} is deleted"
+
+
+PortMode = Access | Trunk
+
+
+def invalid_ids(mode: PortMode) -> frozenset[int]:
+    """Return the ids in a port mode that no switch should accept."""
+    return frozenset(vlan for vlan in mode.vlans if vlan not in VLAN_IDS)
+
+
+def _require_valid_ids(mode: PortMode) -> None:
+    if invalid := invalid_ids(mode):
+        raise ValueError(f"{min(invalid)} is not a VLAN id (1-4094); expect a refusal")
+
+
+def _with_mode(config: "Config", mode: PortMode) -> "Config":
+    vlans = config.vlans | mode.vlans - invalid_ids(mode)
+    return replace(config, ports={**config.ports, mode.port: mode}, vlans=vlans)

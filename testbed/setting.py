@@ -1,0 +1,82 @@
+"""What every setting declares. A scenario's YAML form of a setting is derived from its fields."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
+
+from testbed.vocabulary import Port
+
+if TYPE_CHECKING:
+    from testbed.config import Config
+
+# A field of one of these types, or of `Port`, is written in a scenario as its users would type it.
+VlanId = Annotated[int, "VLAN id"]
+SwitchName = Annotated[str, "switch"]
+HostAddress = Annotated[str, "MAC or IP address"]
+Seconds = Annotated[int, "seconds"]
+
+Right = Literal["dedicated", "isolated"]
+"""A key of the lab file, without which some settings are not made."""
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class Setting(ABC):
+    """Something that a test sets on a switch. A subclass is a frozen dataclass."""
+
+    key: ClassVar[tuple[str, str]]
+    """The key that names it in a scenario, and the field whose value follows that key."""
+    is_hitless: ClassVar[bool] = False
+    """Whether frames that pass before and after it must also pass while it is being made."""
+
+    @abstractmethod
+    def applied_to(self, config: "Config") -> "Config":
+        """Return the configuration with this setting made."""
+
+    @abstractmethod
+    def sentence(self) -> str:
+        """Say what it sets, with `{field}` for the value of a field."""
+
+    def check(self, config: "Config") -> None:
+        """Raise a `ValueError` if it has no clear meaning in this configuration."""
+        return
+
+    def rights(self) -> Mapping[Right, str]:
+        """Return what the lab file must allow for it, each with the purpose."""
+        return {}
+
+    def arguments(self) -> Mapping[str, Any]:
+        """Return its fields as a person would give them."""
+        return vars(self)
+
+
+@dataclass(frozen=True)
+class Link(Setting):
+    """Shut a port, or bring it up again."""
+
+    key = "link", "port"
+
+    port: Port
+    up: bool = field(kw_only=True)
+
+    def applied_to(self, config: "Config") -> "Config":
+        shut = config.shut - {self.port} if self.up else config.shut | {self.port}
+        return replace(config, shut=shut)
+
+    def sentence(self) -> str:
+        return "{port} is brought up" if self.up else "{port} is shut down"
+
+
+def require_numbers(vlans: Iterable[object]) -> None:
+    """Refuse a VLAN id that is text, since ids end up in commands."""
+    for vlan in vlans:
+        if type(vlan) is not int:
+            raise TypeError(f"a VLAN is a whole number, not {vlan!r}")
+
+
+def with_item(mapping: Mapping[K, V], key: K, value: V | None) -> dict[K, V]:
+    """Return a copy in which `key` comes last with this value or, for None, is left out."""
+    others = {other: kept for other, kept in mapping.items() if other != key}
+    return others if value is None else others | {key: value}

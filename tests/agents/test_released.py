@@ -1,0 +1,64 @@
+"""Checkpoints and recordings of version 1, as `hil review` and `hil write --replay` open them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from hil.scenario_files import load_scenario
+from tests.agents.scripted import APART
+from tests.agents.test_commands import ROLES, play
+from tests.support import hil
+
+SAMPLES = Path(__file__).parents[1] / "formats" / "version_1"
+RECORDED = SAMPLES / "recordings"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(SAMPLES / "agents" / ".agents", tmp_path / "out" / ".agents").parent
+
+
+def test_a_recording_replays_with_no_server(hil_here, tmp_path, few_faults):
+    arguments = "--out=out", "--replay", RECORDED
+    done = hil_here("write", RECORDED / "requirements.txt", *arguments)
+    assert done.status == 0, done.err
+    scenarios = [load_scenario(path) for path in tmp_path.glob("out/*.yaml")]
+    assert [(str(one.author), one.requirement.link) for one in scenarios] == [
+        ("model smollm2-1.7b", "not judged")
+    ] * 3
+    for fault in "vlan_leak", "acl_ignores_destination_port", "trunks_are_mute":
+        assert hil("run", "out", "--fault", fault, cwd=tmp_path).returncode == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["An ACL on p2 must drop TCP traffic to port 22.", "A broadcast must not leave a trunk."],
+)
+def test_no_other_requirement_gets_a_recorded_reply(hil_here, text):
+    missed = hil_here("write", text, "--out=out", "--replay", RECORDED)
+    assert missed.status == 2
+    assert f"has no recording for {text!r}" in missed.err
+
+
+def test_a_case_shows_its_old_reading_and_can_be_approved(hil_here, folder):
+    shown = " ".join(hil_here("review", "out").out.split())
+    assert "read as: Given broadcast and other vlan, then stopped." in shown
+    assert hil_here("review", "out", "--approve=*").status == 0
+    assert load_scenario(*folder.glob("*.yaml")).steps[1].spares == ("c",)
+
+
+@pytest.mark.parametrize(
+    "decision", [["--approve=*"], ["--send-back=*", "--comment=Of VLANs."], []]
+)
+def test_a_reading_that_waited_for_a_person_goes_on(server, hil_here, folder, few_faults, decision):
+    shutil.rmtree(folder / ".agents" / "work")
+    (path,) = folder.glob(".agents/study/*")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"stage": "person"}))
+    assert "Read as: Given broadcast and other vlan" in hil_here("review", "out").out
+    assert hil_here("review", "out", *decision).status == 0
+    cast = play(server)
+    assert hil_here("write", APART, "--out=out", *ROLES).status == 0
+    assert ("Given broadcast and other" in cast.prompts["writer"]) == ("--approve=*" in decision)
+    assert ("Of VLANs." in cast.prompts.get("analyst", "")) == (len(decision) == 2)
