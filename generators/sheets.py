@@ -39,12 +39,13 @@ def csv_top(text: str, delimiter: str) -> list[Row]:
 def csv_rows(text: str, delimiter: str) -> list[Row]:
     csv.field_size_limit(MAX_BYTES)
     rows: list[Row] = []
+    cells = 0
     try:
-        reader = csv.reader(StringIO(text), delimiter=delimiter, strict=True)
-        rows.extend(row[:MOST_COLUMNS] for row in islice(reader, MOST_ROWS + 1))
+        for row in csv.reader(StringIO(text), delimiter=delimiter, strict=True):
+            rows.append(row[:MOST_COLUMNS])
+            _check_size(len(rows), cells := cells + len(rows[-1]))
     except csv.Error as error:
         raise BadContent(f"row {len(rows) + 1}: a quote is out of place: {error}") from None
-    _check_size(len(rows), 0)
     return rows
 
 

@@ -1,6 +1,7 @@
 """The run's event log: one JSON object a line. Every report and the exit status derive from it."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
@@ -8,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationEr
 
 from testbed.documents import refuse_other_version
 from testbed.errors import InputError
+from testbed.files import MAX_BYTES, too_large
 from testbed.lab import Device
 from testbed.profile import Profile
 from testbed.stp import Role, State
@@ -283,6 +285,8 @@ class RunFinished(BaseModel, frozen=True):
     event: Literal["run finished"] = "run finished"
 
 
+MOST_LOG_BYTES = 200_000_000
+"""Of an event log, or of results.json, that is to be read."""
 INTERRUPTED = Problem(subject="run", message="interrupted")
 CaseEvent = CaseStarted | HandedOn | Step | Observed | Evidence | Verdict
 Event = RunStarted | Planned | Connected | CaseEvent | Problem | Note | RunFinished
@@ -322,12 +326,8 @@ class EventLog:
 
 def read_events(path: Path) -> list[Event]:
     """Read a whole log. A killed run may have left half a line at its end."""
-    try:
-        *lines, _ = path.read_bytes().split(b"\n")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; give the --out folder of a run") from None
     events = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(_whole_lines(path), 1):
         try:
             events.append(parse_event(line))
         except ValidationError:
@@ -336,3 +336,16 @@ def read_events(path: Path) -> list[Event]:
     if not any(isinstance(event, RunStarted) for event in events):
         raise InputError(f"{path}: no run was started in this log")
     return events
+
+
+def _whole_lines(path: Path) -> Iterator[bytes]:
+    try:
+        if path.stat().st_size > MOST_LOG_BYTES:
+            raise too_large(path, MOST_LOG_BYTES)
+        with path.open("rb") as file:
+            while (line := file.readline(MAX_BYTES)).endswith(b"\n"):
+                yield line
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; give the --out folder of a run") from None
+    if len(line) == MAX_BYTES:
+        raise InputError(f"{path}: it has a line of over {MAX_BYTES // 10**6} MB, and is no log")

@@ -28,7 +28,7 @@ def looks_like_a_scenario(file: Path) -> bool:
     """Either key will do, so that a misspelt scenario is reported, not passed over."""
     if file.suffix.lower() not in (".yaml", ".yml"):
         return False
-    text = dedent(re.sub(r"(?m)^(\s*#|---|\.\.\.|%).*", "", read_text(file)))
+    text = dedent("\n".join(re.findall(r"(?m)^(?!---|\.\.\.|%)[ \t]*[^\s#].*", read_text(file))))
     start = r"[{,]\s*" if text.lstrip().startswith("{") else "^"  # As in JSON, or as is usual.
     return bool(re.search(rf"(?im){start}['\"]?(claim|steps)['\"]?\s*:", text))
 

@@ -1,16 +1,19 @@
 """Users' files: reading them within limits, and writing to their folders. Nothing else decodes."""
 
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from math import inf
 from pathlib import Path
 from unicodedata import normalize
 
+from charset_normalizer import from_bytes
+
 from testbed.errors import InputError
 
 MAX_BYTES = 20_000_000
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
+"""A short text passes for almost anything, so the choices are few."""
 
 
 class BadContent(Exception):
@@ -27,13 +30,19 @@ def naming(path: Path) -> Iterator[None]:
 
 def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
     try:
-        with path.open("rb") as file:
-            content = file.read(most + 1)
+        if path.stat().st_size > most:
+            raise too_large(path, most)
+        with path.open("rb") as file:  # A pipe states no size.
+            content = file.read() if path.is_file() else file.read(most + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     if len(content) > most:
-        raise InputError(f"{path}: it is too large: over {most // 10**6} MB")
+        raise too_large(path, most)
     return content
+
+
+def too_large(path: Path, most: int) -> InputError:
+    return InputError(f"{path}: it is too large: over {most // 10**6} MB")
 
 
 def read_text(path: Path, *, verbatim: bool = False) -> str:
@@ -60,15 +69,10 @@ def writing_to(folder: Path) -> Iterator[None]:
 
 
 def _decoded(content: bytes) -> str | None:
-    is_wide = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or content.count(0) * 10 > len(
-        content
+    """Return the likeliest reading. UTF-8 comes first, or a password could change its letters."""
+    readings = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False
     )
-    if not is_wide:
-        with suppress(UnicodeDecodeError):
-            return content.decode()
-    from charset_normalizer import from_bytes  # Slow to load, and seldom needed.
-
-    # A short text passes for almost anything, so the choices are few.
-    choices = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"] if is_wide else ["cp1252", "gb18030"]
-    match = from_bytes(content, cp_isolation=choices, threshold=inf).best()
-    return None if match is None else str(match)
+    utf8 = (one for one in readings if "utf_8" in one.could_be_from_charset)
+    best = next((one for one in utf8 if "\0" not in str(one)), readings.best())
+    return None if best is None else str(best)

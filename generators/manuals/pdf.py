@@ -18,10 +18,12 @@ from pdfplumber.utils.text import extract_text
 
 from generators.manuals.blocks import SECTION_NUMBER, Block, table_row, unwrapped
 from generators.manuals.pages import BULLET, Line, reflowed
+from generators.manuals.pdf_limits import check_size
 from generators.suite import note
 from testbed.files import BadContent
 
-MOST_PAGES = 5_000
+MOST_RULES = 10_000
+"""A page with more lines, or more places where they can cross, is not searched for tables."""
 MARGIN = 0.12
 """The share of a page's height, at each end, in which headers and footers are sought."""
 HEADING = 1.15
@@ -83,9 +85,8 @@ def read_pdf(content: bytes, name: str) -> Iterator[Block]:
 
 def _sheets(content: bytes) -> list[_Sheet]:
     try:
+        check_size(content)
         with pdfplumber.open(BytesIO(content)) as pdf:
-            if len(pdf.pages) > MOST_PAGES:
-                raise BadContent(f"it is too large: over {MOST_PAGES:,} pages; split it")
             return [_sheet(page) for page in pdf.pages]
     except BadContent:
         raise
@@ -97,7 +98,7 @@ def _sheets(content: bytes) -> list[_Sheet]:
 
 def _sheet(page: Page) -> _Sheet:
     printed, boxes = [], []
-    for table in page.find_tables(_RULES):
+    for table in [] if _is_drawing(page) else page.find_tables(_RULES):
         rows = _rows(table)
         if rows and len(rows[0]) > 1:  # Or else it is a frame around a note.
             text = "\n".join(map(table_row, rows))
@@ -114,6 +115,14 @@ def _sheet(page: Page) -> _Sheet:
     is_picture = little_text and pictured > (page.width * page.height / 2 if printed else 0)
     page.close()  # It would keep every letter.
     return _Sheet(printed, page.width, page.height, is_picture)
+
+
+def _is_drawing(page: Page) -> bool:
+    """The search for tables takes time by the square of the crossings."""
+    edges = page.edges
+    columns = {edge["x0"] // 8 for edge in edges if edge["orientation"] == "v"}
+    rows = {edge["top"] // 3 for edge in edges if edge["orientation"] == "h"}
+    return max(len(edges), len(columns) * len(rows)) > MOST_RULES
 
 
 def _rows(table: Table) -> list[tuple[str, ...]]:

@@ -19,7 +19,13 @@ from testbed.files import BadContent, naming, read_bytes, read_text
 
 # Columns' names, without spaces or punctuation. The first that a sheet has is taken.
 _KEYS = "issuekey|key|testkey|caseid|testcaseid|tcid|testid|id|issueid|用例编号|编号"
-_TITLES = "title|summary|testsummary|name|testcasename|testname|testcase|用例标题|用例名称|标题"
+_TITLES = (
+    "title|summary|testsummary|testcasetitle|testtitle|casetitle|tctitle|testcasesummary"
+    "|casesummary|testcasename|testname|casename|tcname|scenariotitle|scenarioname|testscenario"
+    "|测试用例标题|用例标题|测试用例名称|用例名称|标题"
+)
+_VAGUE_TITLES = "name|testcase"
+"""Beside one of those above, Name can be a person's and Test Case an id."""
 _GROUP = re.compile("section(hierarchy)?$|folder|repositorypath|component|label|feature|模块")
 _DETAIL = re.compile(
     "step|action|result|description|objective|precondition|data$|script|definition|goal|mission"
@@ -67,6 +73,13 @@ def _first(names: Row, choices: str) -> list[int]:
     return [names.index(name) for name in choices.split("|") if name in names][:1]
 
 
+def _title_column(names: Row, rows: Sequence[Row]) -> list[int]:
+    """Of Name and Test Case, the title is the one with more words: the other is a name or an id."""
+    vague = [n for n, name in enumerate(names) if re.fullmatch(_VAGUE_TITLES, name)]
+    vague.sort(key=lambda n: -sum(len(_cells(row, [n]).split()) for row in rows[:100]))
+    return _first(names, _TITLES) or vague[:1]
+
+
 def _header(rows: Sequence[Row]) -> int | None:
     """A line above the header can say Title or Summary too, but has fewer known columns."""
     known = {
@@ -75,7 +88,7 @@ def _header(rows: Sequence[Row]) -> int | None:
             for name in names
         )
         for n, names in enumerate(map(column_names, rows[:ROWS_ABOVE_HEADER]))
-        if _first(names, _TITLES)
+        if _first(names, f"{_TITLES}|{_VAGUE_TITLES}")
     }
     return max(known, key=known.__getitem__, default=None)
 
@@ -84,7 +97,7 @@ def _cases(sheet: str, rows: Sequence[Row]) -> Iterator[Case]:
     """A row that has a further step repeats its case's key, or has neither key nor title."""
     top = _header(rows) or 0
     names = column_names(rows[top])
-    key_column, title_column = _first(names, _KEYS), _first(names, _TITLES)
+    key_column, title_column = _first(names, _KEYS), _title_column(names, rows[top + 1 :])
     groups = [n for n, name in enumerate(names) if _GROUP.search(name)]
     details = [n for n, name in enumerate(names) if _DETAIL.search(name) and "section" not in name]
     cases: dict[str, Case] = {}
@@ -92,7 +105,7 @@ def _cases(sheet: str, rows: Sequence[Row]) -> Iterator[Case]:
     for number, row in enumerate(rows[top + 1 :], top + 2):
         place = f"{sheet} row {number}".strip()
         key, title, more = _cells(row, key_column), _cells(row, title_column), _cells(row, details)
-        if column_names(row) == names or not (title or more):
+        if not (title or more) or column_names(row) == names:
             continue
         last = key or (place if title else last)
         if case := cases.get(last):

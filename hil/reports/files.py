@@ -10,7 +10,16 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from hil.events import Baseline, Identity, Requirement, RunStarted, Text, parse_event, read_events
+from hil.events import (
+    MOST_LOG_BYTES,
+    Baseline,
+    Identity,
+    Requirement,
+    RunStarted,
+    Text,
+    parse_event,
+    read_events,
+)
 from hil.knowledge import listed_requirements
 from hil.reports.folders import EVIDENCE, README, clear_evidence, write_into
 from hil.reports.html import GENERATOR, as_html
@@ -22,7 +31,7 @@ from hil.reports.vendor import cover_note
 from hil.results import CaseResult, Exit, Results, fold
 from testbed.documents import refuse_other_version
 from testbed.errors import InputError
-from testbed.files import MAX_BYTES, writing_to
+from testbed.files import MAX_BYTES, read_bytes, writing_to
 from testbed.outputs import OutputFolder, starts_like
 
 EVENTS = "events.jsonl"
@@ -92,7 +101,9 @@ def read_results(path: Path) -> Results:
     if not path.is_file():
         has_only_results = (path / RESULTS).is_file() and not (path / EVENTS).exists()
         path /= RESULTS if has_only_results else EVENTS
-    return _from_json(path) if path.suffix == ".json" else fold(read_events(path))
+    with suppress(MemoryError):
+        return _from_json(path) if path.suffix == ".json" else fold(read_events(path))
+    raise InputError(f"{path}: it is too large for this machine's memory")
 
 
 def read_extras(
@@ -157,11 +168,9 @@ def _json(results: Results, problems: Sequence[FailureGroup]) -> str:
 
 
 def _from_json(path: Path) -> Results:
+    data = read_bytes(path, MOST_LOG_BYTES)
     try:
-        data = path.read_bytes()
         stored, run = _Stored.model_validate_json(data), RunStarted.model_validate_json(data)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
     except ValidationError as error:
         refuse_other_version(path, data)
         first = error.errors()[0]

@@ -7,10 +7,11 @@ from testbed.shows.acl_rules import is_unfinished
 from testbed.shows.catalogue import Show
 from testbed.vocabulary import is_mac
 
+_LAST_VLAN = r"VLAN +Type|^[ \t]*1005 ", "VLAN 1005, which IOS always lists,"
 # What whole output holds at or near its end, and how to say so.
 ENDINGS = {
-    ("cisco_ios", "vlan"): (r"VLAN +Type|^\s*1005 ", "VLAN 1005, which IOS always lists,"),
-    ("cisco_ios", "vlan brief"): (r"VLAN +Type|^\s*1005 ", "VLAN 1005, which IOS always lists,"),
+    ("cisco_ios", "vlan"): _LAST_VLAN,
+    ("cisco_ios", "vlan brief"): _LAST_VLAN,
     ("cisco_nxos", "vlan"): (r"VLAN +Type", "the table of types (is it `show vlan brief`?)"),
     ("cisco_ios", "version"): (r"Configuration register|Model [Nn]umber", "the last part"),
     ("cisco_nxos", "version"): (r"Kernel uptime.*second\(s\)", "the uptime"),

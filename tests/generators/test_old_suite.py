@@ -123,3 +123,18 @@ def test_coverage_shows_what_the_old_suite_lacks(tmp_path):
     assert "no old case names vlan.id.id_0" in shown
     assert "vlan.id.id_4095" not in shown
     assert re.search(r"\nstp +1 +0 of \d+ +0 of 0 +1 of 41\n", shown)
+
+
+@pytest.mark.parametrize(
+    "title", ["Test Case Title", "TEST_TITLE", "Case title", "Test Case Name", "Test Case"]
+)
+def test_a_name_beside_a_title_is_not_the_title(tmp_path, title):
+    text = f"Name,{title},Steps\nA. Tester,Trunk carries VLAN 10 tagged,Send a broadcast\n"
+    assert [case.title for case in read_cases(sheet(tmp_path, text))] == [
+        "Trunk carries VLAN 10 tagged"
+    ]
+
+
+def test_a_name_beside_an_id_is_the_title(tmp_path):
+    path = sheet(tmp_path, "Test Case,Name\nTC-1,ACL works\n")
+    assert [case.title for case in read_cases(path)] == ["ACL works"]
