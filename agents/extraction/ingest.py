@@ -21,6 +21,7 @@ from agents.extraction.edition import (
 )
 from agents.extraction.merger import merge
 from agents.extraction.ontology import ontology
+from agents.extraction.replaying import as_recorded
 from agents.extraction.workflow import DONE, WORKFLOW, Reading, new_reading
 from agents.model import Model, ModelOptions, one_line
 from agents.model.prompts import size
@@ -130,6 +131,9 @@ class _Reader:
         self._store, self._request, self._at_once = store, request, options.concurrency
         self._work = user_state_path("hil") / "extraction"
         self.model = Model(options, request.roles, self._work / "replies")
+        self._ask = (
+            as_recorded(self.model.ask, options.replay) if options.replay else self.model.ask
+        )
 
     def take_in(self, edition: Edition, unread: Sequence[Chunk]) -> bool:
         """Return whether each chunk was read. What was read is stored, even if the model stops."""
@@ -147,7 +151,7 @@ class _Reader:
     def _read(self, unread: Sequence[Chunk], known: Statements) -> Iterator[tuple[Chunk, Reading]]:
         def work(job: Reading) -> Reading:
             examples = examples_for(job.passage, known.values())
-            return run(WORKFLOW, job, examples, self.model.ask, self._work)
+            return run(WORKFLOW, job, examples, self._ask, self._work)
 
         names, one_prompt = self.model.names, self._request.one_prompt
         jobs = [
@@ -165,7 +169,7 @@ class _Reader:
     ) -> None:
         new = edition.drafts((chunk, one) for chunk in done for one in done[chunk].findings)
         if merging:
-            new = merge(new, others, self.model.ask)
+            new = merge(new, others, self._ask)
         read = {*edition.manual.chunks, *(chunk.digest for chunk in done)}
         digests = tuple(chunk.digest for chunk in edition.chunks if chunk.digest in read)
         edition = replace(edition, manual=edition.manual.model_copy(update={"chunks": digests}))

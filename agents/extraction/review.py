@@ -8,6 +8,7 @@ import yaml
 from rich.text import Text
 
 from agents.extraction.edition import standing, statements_in
+from agents.extraction.rules import warning
 from agents.model import one_line
 from agents.review import Pending
 from generators.ingest import amend_store
@@ -34,6 +35,7 @@ class PendingFact:
         one = self.statement
         lines = [f"{one.says}, for {', '.join(one.scope) or 'every switch'}"]
         lines += [f'  {evidence.source}: "{evidence.quote}"' for evidence in one.evidence]
+        lines += filter(None, [warning(one)])
         lines += [f"contradicts the {it.status} {it.says}\n  {it.citation}" for it in self.rivals]
         return Text("\n".join(lines))
 
@@ -43,7 +45,7 @@ class PendingFact:
         return f"# {self.statement.citation}\n{text}"
 
     def approve(self) -> str:
-        return self._decide(status="approved")
+        return "; ".join(filter(None, [self._decide(status="approved"), warning(self.statement)]))
 
     def edit(self, text: str) -> str:
         correction = load_edit(Correction, text)

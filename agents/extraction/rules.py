@@ -6,7 +6,7 @@ from agents.extraction import wording
 from agents.extraction.ontology import new_id, ontology, words
 from agents.model import Reply, one_line
 from agents.workflow import Record
-from generators.schema import Assertion, Relation
+from generators.schema import Assertion, Relation, Statement
 
 LONGEST_QUOTE = 600
 
@@ -55,15 +55,13 @@ def check(proposal: Proposal, passage: Passage) -> Finding:
         quote = wording.sentences_with(quote, passage.text, and_next=True) or quote
     if len(quote) > LONGEST_QUOTE:
         raise Fault("the quote is too long")
-    if wording.is_example(quote):
-        raise NoFact("that is only an example")
     sentence = wording.under_headers(quote, passage.text)
     subject, value = read(proposal, passage, sentence)
     numbers = wording.numbers(" ".join(value))
-    if not set(value) <= set(values_in(relation, quote)):
+    if not set(value) <= set(values_in(relation, stated := wording.before_example(quote))):
+        if stated != quote:
+            raise NoFact("that is only an example")
         raise Fault("the value is not in the quote")
-    if not wording.is_worded_as(relation, numbers, sentence):
-        raise Fault(f"the quote does not give that as `{relation}`")
     _check_subject(subject, proposal, passage, sentence)
     if (known := ontology().subjects.get(subject)) and max(numbers) > known.most:
         raise Fault("that number is too great for this subject")
@@ -73,6 +71,14 @@ def check(proposal: Proposal, passage: Passage) -> Finding:
         raise Fault(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
     name = one_line(proposal.subject, 80)
     return Finding(name=name, assertion=assertion, quote=one_line(quote, LONGEST_QUOTE))
+
+
+def warning(statement: Statement) -> str | None:
+    """Say what a reviewer should check, if no quote has a cue word for the statement."""
+    relation, numbers = statement.relation, wording.numbers(" ".join(statement.value))
+    if any(wording.is_worded_as(relation, numbers, one.quote) for one in statement.evidence):
+        return None
+    return f"warning: no word in the quote gives this as `{relation}`; check it in the manual"
 
 
 def read(proposal: Proposal, passage: Passage, sentence: str) -> tuple[str, list[str]]:

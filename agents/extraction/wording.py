@@ -10,6 +10,11 @@ from generators.schema import Relation
 _FLAGS = re.IGNORECASE | re.ASCII
 # Not the digits in a name, a version or an address.
 _NUMBER = r"(?<![\w.])(?:0x[0-9a-f]+|\d{1,3}(?:,\d{3})+(?!\d)|\d+k?)(?!\d|\.\d|x)"
+_HEX_RANGE = (
+    r"(?<![\w.])(?:0x)?(\d[0-9a-f]*)"
+    r"(?: ?\.\. ?(?=[0-9a-e]*f)| ?(?:to|[-\u2013~]) ?(?=[0-9a-f]*ff))([0-9a-f]+)h?\b"
+)
+"""As in 0..FF, with no 0x. The B of 64..1518B is no digit, nor is the word in "0 to add"."""
 _RANGES = [
     rf"({_NUMBER})\s*(?:[a-z秒]+\s*)??(?:to|through|[-\u2013~\uff5e至到]|\.\.)\s*({_NUMBER})",
     rf"between\s+({_NUMBER})\s*(?:[a-z]+\s+)?and\s+({_NUMBER})",
@@ -26,7 +31,7 @@ _CUES = {
 }
 _DENIAL = r"not (?:support|hold)\b(?! more than)|不支持"
 _EXAMPLE = r"for example|for instance|\be\.g\.|\bsuppose|例如|假设"
-_SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +|(?<=。)|\n"
+_SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\d \.\.) +|(?<=。)|\n"
 _RELEASE = r"((?:before|until|prior to) )?(?:release|version|版本) ?v?(\d+(?:\.\d+)+)"
 _CONDITION = r"(in|on|with|without|when|if|for|from|since|before) \w|[在当]."
 _MODE = r"\bin (?:[\w-]+ ){1,3}mode\b|在.{1,12}?模式下"
@@ -60,7 +65,8 @@ def under_headers(sentence: str, text: str) -> str:
 
 
 def numbers(text: str) -> list[int]:
-    return [_number(one) for one in re.findall(_NUMBER, text, _FLAGS) if len(one) < 16]
+    found = re.findall(_NUMBER, _with_plain_ranges(text), _FLAGS)
+    return [_number(one) for one in found if len(one) < 16]
 
 
 def counted_by(number: int, sentence: str) -> str:
@@ -70,8 +76,8 @@ def counted_by(number: int, sentence: str) -> str:
 
 
 def is_worded_as(relation: Relation, values: list[int], sentence: str) -> bool:
-    """Whether these numbers play that part. A small model finds real numbers, and mixes them up."""
-    ranges, rest = [], sentence
+    """Whether a cue word, such as "default" or "up to", gives these numbers that part."""
+    ranges, rest = [], _with_plain_ranges(sentence)
     for pattern in _RANGES:
         ranges += [numbers(" ".join(ends)) for ends in re.findall(pattern, rest, _FLAGS)]
         rest = re.sub(pattern, " ", rest, flags=_FLAGS)
@@ -81,7 +87,7 @@ def is_worded_as(relation: Relation, values: list[int], sentence: str) -> bool:
         return False
     match relation:
         case "default":
-            return values[0] in _defaults(rest)
+            return not values or values[0] in _defaults(rest)
         case "capacity" if re.search(_DENIAL, sentence, _FLAGS):
             return False
         case "capacity":
@@ -92,8 +98,8 @@ def is_worded_as(relation: Relation, values: list[int], sentence: str) -> bool:
             return True
 
 
-def is_example(sentence: str) -> bool:
-    return bool(re.search(_EXAMPLE, sentence, _FLAGS))
+def before_example(sentence: str) -> str:
+    return re.split(_EXAMPLE, sentence, maxsplit=1, flags=_FLAGS)[0]
 
 
 def is_condition(text: str) -> bool:
@@ -114,6 +120,13 @@ def scope_in(text: str) -> tuple[str | None, tuple[str, ...]]:
     return (
         (None, (*conditions, f"before release {release}")) if before else (release, (*conditions,))
     )
+
+
+def _with_plain_ranges(text: str) -> str:
+    """Write [0..FF], 1...9 and [1,100] so that each end is a number that stands alone."""
+    text = re.sub(r"(?<=\w) ?(?:\.{2,3}|\u2026) ?(?=\w)", " .. ", text)
+    text = re.sub(r"\[(\d+), ?(?!0)(\d+)]", r"[\1 .. \2]", text)
+    return re.sub(_HEX_RANGE, r"0x\1 .. 0x\2", text, flags=_FLAGS)
 
 
 def _defaults(sentence: str) -> Iterator[int]:

@@ -239,3 +239,35 @@ def test_a_dry_run_only_estimates(model):
     assert "estimate: about 4 call(s)" in ingest("--dry-run", Lists=RULES).output
     assert not model.calls
     assert not Path("knowledge.db").exists()
+
+
+def test_a_fact_with_no_cue_word_reaches_review_with_a_warning(model, monkeypatch):
+    replies = {
+        "Names": {"names": ["ACL rules"]},
+        "Proposals": {
+            "facts": [
+                {"quote": "90", "subject": "ACL rules", "relation": "capacity", "value": "90"}
+            ]
+        },
+        "Opinion": {"answer": "90"},
+    }
+
+    def complete(_, model, messages, schema, *rest, **more):
+        return Completion(json.dumps(replies[schema["title"]]), False, 100, 10)
+
+    monkeypatch.setattr(Server, "complete", complete)
+    assert ingest(Scale="There is room for 90 ACL rules.").exit_code == 0
+    [fact] = pending_facts("knowledge.db")
+    assert "warning: no word in the quote gives this as `capacity`" in str(fact.view())
+    assert "warning" in fact.approve()
+
+
+def test_a_recording_made_under_stricter_rules_gives_the_same_facts(hil_here):
+    """hil 0.1 recorded these scripted replies, and sent two facts back that now pass."""
+    folder = Path(__file__).with_name("sent_back")
+    done = hil_here("graph", "ingest", folder / "guide.md", "--replay", folder)
+    assert done.status == 0, done.err
+    assert sorted(one.statement.says for one in pending_facts("knowledge.db")) == [
+        "acl.acl_rules capacity 90",
+        "stp.hello_time default 2",
+    ]

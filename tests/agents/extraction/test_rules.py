@@ -5,8 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agents.extraction import wording
-from agents.extraction.rules import Fault, Passage, Proposal, check
-from generators.schema import Relation
+from agents.extraction.merger import Comparison
+from agents.extraction.rules import Fault, Passage, Proposal, check, warning
+from agents.extraction.workflow import Names, Opinion, Proposals
+from generators.schema import Evidence, Relation, Statement
 
 TIMERS = "Timer | Default | Range\nHello time | 2 | 1-10\nMax age | 20 | 6-40"
 
@@ -69,11 +71,6 @@ def test_a_stated_fact_passes_under_the_graphs_name(text, fact, says):
         ("An ACL holds 90 rules.", "ACL/capacity/90", "An ACL takes 90 rules", "not in the text"),
         ("An ACL holds 900 rules.", "ACL/capacity/90", "holds 90", "not in the quote"),
         ("An ACL holds 9 rules. Ours has 5.", "ACL/capacity/5", "holds 9", "not in the quote"),
-        ("Hello time is 1-10 (default 2).", "hello time/default/10", None, "not give that as"),
-        ("Cost, in steps of 16 (default 32).", "cost/default/16", None, "not give that as"),
-        ("Hello time is 1-10 (default 2).", "hello time/range/2-10", None, "not give that as"),
-        ("Add 3 rules to the ACL.", "ACL/capacity/3", None, "not give that as"),
-        ("An ACL does not support 5 rules.", "ACL/capacity/5", "support 5", "not give that as"),
         ("For example, an ACL holds 5 rules.", "ACL/capacity/5", "holds 5", "only an example"),
         ("ARP ageing is 60 by default.", "ageing/default/60", None, "not about VLANs"),
         ("Max age is 20 by default.", "hello time/default/20", None, "does not name"),
@@ -84,7 +81,6 @@ def test_a_stated_fact_passes_under_the_graphs_name(text, fact, says):
         ("Hello time is 1-10.", "hello time/depends_on/1-10", None, "a number is a range"),
         ("Frames are flooded.", "frames/default/flooded", None, "no value"),
         (TIMERS, "hello time/default/20", "Max age | 20", "another subject"),
-        (TIMERS, "max age/default/6", "Max age | 20", "not give that as"),
     ],
 )
 def test_a_wrong_fact_is_turned_down_with_the_reason(text, fact, quote, reason):
@@ -92,7 +88,68 @@ def test_a_wrong_fact_is_turned_down_with_the_reason(text, fact, quote, reason):
         checked(text, fact, quote)
 
 
-def test_a_cell_takes_its_meaning_from_its_column():
+def warning_of(text, fact, quote=None):
+    found = checked(text, fact, quote, heading="ACL")
+    evidence = Evidence(source="guide", quote=found.quote, manual="guide", chunk="1")
+    return warning(Statement(**dict(found.assertion), evidence=(evidence,), source="guide"))
+
+
+@pytest.mark.parametrize(
+    ("text", "fact", "quote"),
+    [
+        ("Hello time is 1-10 (default 2).", "hello time/default/10", None),
+        ("Cost, in steps of 16 (default 32).", "cost/default/16", None),
+        ("Hello time is 1-10 (default 2).", "hello time/range/2-10", None),
+        ("Add 3 rules to the ACL.", "ACL/capacity/3", None),
+        ("An ACL does not support 5 rules.", "ACL/capacity/5", "support 5"),
+        (TIMERS, "max age/default/6", "Max age | 20"),
+        ("ACL tables | 256", "ACL tables/capacity/256", None),
+        ("Counters are polled every 10 seconds.", "counters/default/10", None),
+    ],
+)
+def test_a_fact_with_no_cue_word_passes_with_a_warning(text, fact, quote):
+    assert f"gives this as `{fact.split('/')[1]}`" in warning_of(text, fact, quote)
+
+
+@pytest.mark.parametrize(
+    ("written", "ends"),
+    [
+        ("[0..65535]", "0 to 65535"),
+        ("[0..FFFF]", "0 to 65535"),
+        ("[0..3f]", "0 to 63"),
+        ("0x600..FFFF", "1536 to 65535"),
+        ("0x0..0xFF", "0 to 255"),
+        ("00-FFh", "0 to 255"),
+        ("1...4094", "1 to 4094"),
+        ("1 .. 4094", "1 to 4094"),
+        ("1\u20264094", "1 to 4094"),
+        ("[1,100]", "1 to 100"),
+        ("64..1518B", "64 to 1518"),
+        ("1-99, e.g. 10", "1 to 99"),
+    ],
+)
+def test_a_range_is_read_however_it_is_written(written, ends):
+    text = f"MATCH_FIELD | uint16_t | Unsigned integer {written}"
+    for value in ends, written.partition(", e.g.")[0]:
+        fact = f"MATCH_FIELD/range/{value}"
+        assert checked(text, fact, heading="ACL").assertion.says == f"acl.match_field range {ends}"
+        assert warning_of(text, fact) is None
+    with pytest.raises(Fault):
+        checked(text, "MATCH_FIELD/range/0 to 77", heading="ACL")
+
+
+@pytest.mark.parametrize("reply", [Names, Proposals, Opinion, Comparison])
+def test_each_reply_has_a_strict_schema(reply):
+    schema = reply.model_json_schema()
+    for one in schema, *schema.get("$defs", {}).values():
+        assert one["additionalProperties"] is False
+        assert one["required"] == list(one["properties"])
+        for field in one["properties"].values():
+            assert field["type"] != "object"
+            assert not field.keys() & {"prefixItems", "default"}
+
+
+def test_a_cell_is_quoted_with_its_row():
     assert checked(TIMERS, "max age/default/20", "Max age | 20").quote == "Max age | 20 | 6-40"
 
 
