@@ -111,7 +111,8 @@ def edition_of(
 
 def passage_of(chunk: Chunk) -> Passage:
     headings = [wording.without_numbering(heading) for heading in chunk.headings[-2:]]
-    return Passage(heading=one_line(" > ".join(headings)), text=chunk.text)
+    above = tuple(reversed(chunk.headings[:-2]))
+    return Passage(heading=one_line(" > ".join(headings)), text=chunk.text, above=above)
 
 
 def statements_in(nodes: Iterable[Node]) -> Statements:

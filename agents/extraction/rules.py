@@ -14,6 +14,12 @@ LONGEST_QUOTE = 600
 class Passage(Record):
     heading: str
     text: str
+    above: tuple[str, ...] = ()
+    """The outer headings, nearest first. They can name the feature, and the model is not told."""
+
+    @property
+    def task(self) -> dict[str, str]:
+        return {"heading": self.heading, "text": self.text}
 
     @property
     def whole(self) -> str:
@@ -99,9 +105,8 @@ def read(proposal: Proposal, passage: Passage, sentence: str) -> tuple[str, list
         for id in seed.subjects_in(context, relation):
             if set(words(name)) & set(words(id.partition(".")[2])):
                 return id, value
-    features = [
-        one for text in (name, passage.heading, passage.text) for one in seed.features_in(text)
-    ]
+    texts = name, passage.heading, passage.text, *passage.above
+    features = [one for text in texts for one in seed.features_in(text)]
     return new_id(features[0], name) if features else "", value
 
 

@@ -1,7 +1,7 @@
 """From one passage to its findings: entities, relations, rules, and then a second opinion."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any
 
 from agents.extraction.rules import (
     Fault,
@@ -16,6 +16,7 @@ from agents.extraction.rules import (
 from agents.model import Call, Reply, one_line
 from agents.workflow import NO_REPLY, Hands, Job, Stage, Workflow
 from generators.schema import Assertion
+from testbed.documents import Version
 
 ROUNDS = 2
 MOST_NAMES = 12
@@ -36,6 +37,7 @@ class Opinion(Reply):
 
 
 class Reading(Job):
+    version: Annotated[int, Version(2)] = 2
     passage: Passage
     alone: bool = False
     """Whether one prompt does it all."""
@@ -55,7 +57,7 @@ def new_reading(id: str, passage: Passage, one_prompt: bool) -> Reading:
 
 
 def _ask_names(job: Reading, hands: Hands[Examples]) -> Names:
-    return hands.ask(Call("entities", Names, job.passage.model_dump()))
+    return hands.ask(Call("entities", Names, job.passage.task))
 
 
 def _keep_names(job: Reading, reply: Names) -> tuple[str, Reading]:
@@ -64,12 +66,12 @@ def _keep_names(job: Reading, reply: Names) -> tuple[str, Reading]:
 
 
 def _ask_relations(job: Reading, hands: Hands[Examples]) -> Proposals:
-    task = job.passage.model_dump() | {"names": list(job.names), "faults": list(job.faults)}
+    task = job.passage.task | {"names": list(job.names), "faults": list(job.faults)}
     return hands.ask(Call("relations", Proposals, task, {"examples": hands.world}))
 
 
 def _ask_all(job: Reading, hands: Hands[Examples]) -> Proposals:
-    task = job.passage.model_dump()
+    task = job.passage.task
     return hands.ask(Call("extractor", Proposals, task, {"examples": hands.world}))
 
 

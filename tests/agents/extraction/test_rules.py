@@ -185,3 +185,10 @@ def test_whatever_passes_quotes_the_text(text, subject, relation, value, part):
     except Fault:
         return
     assert wording.plain(found.quote) in wording.plain(text.replace("\x00", ""))
+
+
+def test_an_outer_heading_can_name_the_feature():
+    row = "ETHER_TYPE | Hexadecimal [0..FFFF]"
+    passage = Passage(heading="Schema > Matches", text=row, above=("Design", "ACL design"))
+    proposal = Proposal(quote=row, subject="ETHER_TYPE", relation="range", value="0..FFFF")
+    assert check(proposal, passage).assertion.says == "acl.ether_type range 0 to 65535"

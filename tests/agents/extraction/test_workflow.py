@@ -2,12 +2,14 @@
 
 import pytest
 
+from agents import files
 from agents.coverage import coverage, never_used
 from agents.extraction.rules import Passage
-from agents.extraction.workflow import WORKFLOW, new_reading
+from agents.extraction.workflow import WORKFLOW, Reading, new_reading
 from agents.model import ModelFailure
 from agents.model.prompts import messages_for
 from agents.workflow import run
+from tests.support import ROOT
 
 PASSAGE = Passage(heading="ACLs", text="An ACL holds up to 90 rules.")
 NAMES, NOTHING, FAILURE = {"names": ["rules"]}, {"facts": []}, ModelFailure("no luck")
@@ -67,3 +69,9 @@ def test_a_chunk_is_sent_back_with_the_reason(tmp_path):
 def test_every_branch_tool_and_optional_part_is_used(tmp_path):
     trace = [step for name in FOUR_ROLES | ONE_PROMPT for step in read(name, tmp_path)[0].trace]
     assert never_used(coverage(WORKFLOW, trace)) == []
+
+
+@pytest.mark.parametrize(("sample", "above"), [("version_1/agents", ()), ("version_2", ("Guide",))])
+def test_a_stored_checkpoint_opens(sample, above):
+    job = files.load(Reading, ROOT / "tests/formats" / sample / "reading.json")
+    assert (job.passage.above, job.findings[0].assertion.value) == (above, ("90",))
