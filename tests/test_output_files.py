@@ -108,7 +108,9 @@ def test_released_and_killed_runs_leave_a_folder_that_can_be_used_again(tmp_path
     for _ in range(2):
         assert hil("run", script(tmp_path, PASSING), cwd=tmp_path).returncode == 0
         assert kept(out) == {}
-        (out / RECORD).unlink()
+        for file in out.iterdir():  # Leave what hil 0.1, or a kill, can leave with no record.
+            if file.is_file() and file.name not in REPORTS:
+                file.unlink()
 
 
 def test_a_run_refuses_the_folder_of_a_live_run(tmp_path):
