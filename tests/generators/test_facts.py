@@ -67,7 +67,12 @@ def test_the_manuals_example_lowers_the_limit_and_adds_a_value(tmp_path):
 
 
 def test_a_limit_reaches_plain_pytest_and_its_workers(tmp_path, facts):
-    script(tmp_path, "def test_it(bench):\n    assert bench.limits.acl_rules == 77")
+    source = """
+        def test_it(bench):
+            bench.configure(Access(*bench.ports(1), 10))
+            assert bench.limits.acl_rules == 77
+    """
+    script(tmp_path, source)
     graph = f"--hil-graph={facts(capacity(77))}"
     done = command(sys.executable, "-m", "pytest", "--lab=mock", graph, "-n1", cwd=tmp_path)
     assert done.returncode == 0, done.stdout

@@ -185,7 +185,7 @@ def test_a_score_is_never_rounded_up_to_a_goal():
 def test_a_flaky_case_is_red_with_its_rate_though_its_last_run_passed(tmp_path):
     flaky = SUITE + (
         "runs = iter([True, False, True, False, True])\n"
-        "def test_flaky(bench):\n    assert next(runs)\n"
+        "def test_flaky(bench):\n    bench.mac_table.flush()\n    assert next(runs)\n"
         "def test_broken(bench):\n    assert False\n"
     )
     done = hil("run", script(tmp_path, flaky), "--repeat", 5, cwd=tmp_path)

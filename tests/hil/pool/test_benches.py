@@ -81,10 +81,10 @@ def test_a_broken_bench_leaves_its_cases_to_the_others(tmp_path):
     source = """
         @pytest.mark.needs(ports=3)
         @pytest.mark.parametrize("n", range(2))
-        def test_only_there(bench, n): bench.mac_table.flush()
+        def test_only_there(bench, n): bench.configure(Access(*bench.ports(1), 10))
 
         @pytest.mark.parametrize("n", range(3))
-        def test_anywhere(bench, n): bench.mac_table.flush()
+        def test_anywhere(bench, n): bench.configure(Access(*bench.ports(1), 10))
     """
     labs = "--lab", "cut.yaml", "--lab", "sound.yaml"
     assert hil("run", script(tmp_path, source), *labs, cwd=tmp_path).returncode == 3
