@@ -1,6 +1,7 @@
 """What the commands say and leave behind, on a served mock."""
 
 import os
+import re
 import signal
 import subprocess
 import time
@@ -11,11 +12,17 @@ import yaml
 from testbed.connect import connect, reach
 from testbed.lab import load_lab
 from testbed.mock.served.terminal import Nuisances
-from testbed.safety.journal import open_journals
+from testbed.safety.journal import locked_journal, open_journals
 from testbed.serve import served
-from tests.support import HIL, hil
+from tests.support import HIL, hil, script
 from tests.testbed.safety.world import World, journals
 
+DIES = """
+    import os
+    def test_dies(bench):
+        bench.configure(Access(bench.ports(1)[0], 100))
+        os._exit(9)
+"""
 DESCRIPTIONS = [
     "*Mar  1 00:01:02.123: %LINK-3-UPDOWN: was flapping",
     "%LINK-3-UPDOWN: seen twice",
@@ -47,6 +54,36 @@ def test_restore_lists_the_journals_that_it_was_not_pointed_at(hil_here, lab):
         assert done.status == 3
         assert "sw1 of the lab bench, at sw1.invalid port 22: the run of " in done.out
         assert str(journals()[0]) in done.out
+
+
+def test_a_switch_that_has_changed_since_a_kill_waits_for_force(hil_here, lab, tmp_path):
+    found = configuration(lab)
+    assert hil("run", script(tmp_path, DIES), "--lab", lab, cwd=tmp_path).returncode == 9
+    typed(
+        lab,
+        "configure terminal",
+        "interface Gi1/0/1",
+        "switchport access vlan 1",
+        "shutdown",
+        "end",
+    )
+    changed = configuration(lab)
+    for command in "restore", "check":
+        done = hil_here(command, "--lab", lab)
+        assert done.status == 3
+        assert re.search("(?s)no vlan 100.*hil restore --force", done.out + done.err)
+    assert configuration(lab) == changed
+    assert hil_here("restore", "--force", "--lab", lab).status == 0
+    assert (configuration(lab), journals()) == (found, [])
+
+
+def test_a_kept_labs_journal_is_listed(tmp_path):
+    with locked_journal("sw1", load_lab("ovs").switches["sw1"], tmp_path, "ovs") as journal:
+        journal.record.holder = "ana"
+        journal.save()
+    assert list(open_journals()) == [
+        f"sw1 of the lab ovs, in {tmp_path}: the run of ana, in {journal.path}"
+    ]
 
 
 def test_a_live_runs_journal_is_not_listed():
@@ -88,6 +125,6 @@ def test_a_lab_file_may_have_fewer_ports_than_the_served_mock(lab, tmp_path):
     for port in "Gi1/0/5", "Gi1/0/6":
         del content["switches"]["sw1"]["ports"][port]
     lab.write_text(yaml.safe_dump(content))
-    for command in ["check"], ["run", "-k", "live_access_moved_back"]:
-        done = hil(*command, "--lab", lab, cwd=tmp_path)
-        assert done.returncode == 0, done.stdout + done.stderr
+    # The mock sends BPDUs on the ports that the lab file leaves out, too.
+    done = hil("run", "-k", "rstp_proposal", "--lab", lab, cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
