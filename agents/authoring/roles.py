@@ -10,6 +10,7 @@ from agents.model import Call, Reply
 from generators.gates.requirement_words import required_numbers
 from hil.scenario.reference import step_reference
 from testbed.lab import Lab
+from testbed.profile import TRAITS
 
 ROLES = ("analyst", "planner", "writer", "repairer", "reviewer", "auditor")
 Recommendation = Literal["rework", "review", "ship"]
@@ -87,6 +88,7 @@ def _language(assignment: Assignment, lab: Lab) -> dict[str, Any]:
         "reference": _reference(),
         "ports": list(switch.ports),
         "traits": {name: trait.value for name, trait in switch.profile().traits.items()},
+        "unstated": [trait for trait in TRAITS if trait not in switch.profile().traits],
         "numbers": required_numbers(assignment.text, assignment.requirement_id),
         "assumes": assignment.given.get("assumes", {}),
     }

@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     r"|(?:vlan)?(?P<number>[0-9]{1,3}(?:,000)+|[0-9]{1,18}(?:\.[0-9]+)*)"
     r")"
 )
-_ITEM_NUMBER = re.compile(r"(?:^|(?<=[.:;] ))[0-9]{1,2}[.)] ")
+_ITEM_NUMBER = re.compile(r"(?<!\S)([0-9]{1,2})[.)]\s")
 
 
 def squeezed(text: str) -> str:
@@ -38,7 +38,16 @@ def numbers_in(text: str) -> list[str]:
 
 def required_numbers(text: str, id: str | None) -> list[str]:
     """Return a requirement's numbers, less those of its id and of its numbered items."""
-    return numbers_in(_ITEM_NUMBER.sub(" ", text.replace(id, " ") if id else text))
+    items = 0
+
+    def unless_next_item(match: re.Match[str]) -> str:
+        nonlocal items
+        if int(match[1]) != items + 1:
+            return match[0]
+        items += 1
+        return " "
+
+    return numbers_in(_ITEM_NUMBER.sub(unless_next_item, text.replace(id, " ") if id else text))
 
 
 def check_quotes(scenario: Scenario) -> None:

@@ -205,7 +205,7 @@ def test_the_reference_has_every_step_and_setting_and_its_example_is_valid(hil_h
 @pytest.mark.parametrize(
     ("text", "numbers"),
     [
-        ("R-7: 1. IPv6 on Gi1/0/2, by 802.1Q-2018. 2) Wait 30s", ["30"]),
+        ("R-7: 1. IPv6 on Gi1/0/2, by 802.1Q-2018. 2) Use VLAN 9. Then 3) wait 30s", ["9", "30"]),
         ("VLAN100, VLANs 10,20-22 and 8,000 hosts", ["100", "10", "20", "22", "8000"]),
         ("0x8100 to 0180.C200.0000", ["33024", "01:80:c2:00:00:00"]),
         ("10.0.0.1/32, 10.0.0.0/8, 2001:DB8::0001.", ["10.0.0.1", "10.0.0.0/8", "2001:db8::1"]),
