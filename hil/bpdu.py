@@ -20,10 +20,10 @@ MOST_COST = 4_000_000_000
 class Bpdu:
     """A BPDU that the tester sends. Bridges are identified by priority, and the lowest wins.
 
-    `root` is the root bridge, `cost` the path cost to it, and `bridge` and `port` are the sender's.
-    With no `bridge`, the sender is the root. `legacy` speaks 802.1D even to a switch that runs
-    RSTP. The `purpose` sets flags, and a notification is a TCN. A `flaw` makes it invalid. `longer`
-    adds bytes at the end, as a later version may. It is sent `per_hello` times in a hello time.
+    `root` is the root bridge, `cost` the path cost to it, and `bridge`, `port_priority` and `port`
+    are the sender's. With no `bridge`, the sender is the root. `legacy` speaks 802.1D even to a
+    switch that runs RSTP. The `purpose` sets flags, and a notification is a TCN. A `flaw` makes it
+    invalid. `longer` adds bytes at the end. It is sent `per_hello` times in a hello time.
     """
 
     root: int = 4096
@@ -38,12 +38,15 @@ class Bpdu:
     forward_delay: Seconds = FORWARD_DELAY
     longer: bool = False
     per_hello: int = 1
+    port_priority: int = 128
 
     def __post_init__(self) -> None:
         if self.root not in BRIDGE_PRIORITIES or self.sender not in BRIDGE_PRIORITIES:
             raise ValueError("a bridge priority is a multiple of 4096, up to 61440")
         if self.cost not in range(MOST_COST + 1) or self.port not in range(1, 256):
             raise ValueError(f"a BPDU has a cost of 0-{MOST_COST}, and a port of 1-255")
+        if self.port_priority not in range(0, 256, 16):
+            raise ValueError("a port priority is a multiple of 16, up to 240")
         if self.purpose not in get_args(Purpose) or self.flaw not in (None, *get_args(Flaw)):
             raise ValueError(f"no such purpose or flaw in {self!r}")
         if not MAX_AGE <= self.max_age <= 2 * (self.forward_delay - 1) or self.forward_delay > 21:
@@ -54,6 +57,10 @@ class Bpdu:
     @property
     def sender(self) -> int:
         return self.root if self.bridge is None else self.bridge
+
+    @property
+    def port_id(self) -> int:
+        return self.port_priority << 8 | self.port
 
     @property
     def is_handshake(self) -> bool:

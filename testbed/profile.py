@@ -73,6 +73,16 @@ class Profile(Document):
     unhunted: dict[Literal["link_down", "shared_sender"], str] = {}
     """What a hunt stays away from, each with the known departure that it would only find again."""
 
+    def shortfall(self, limits: Mapping[str, int]) -> str | None:
+        """Say which stated limit is below the one that a case needs, if any is."""
+        for name, count in limits.items():
+            if name not in LIMITS:
+                raise ValueError(unknown("limit", name, LIMITS))
+            stated = self.acl_rules if name == "acl_rules" else self.limits.get(name)
+            if stated is not None and stated < count:
+                return f"needs {name} of {count}; the switch is stated to have {stated}"
+        return None
+
     def under(self, facts: "Profile") -> "Profile":
         """Apply what the knowledge graph says."""
         keys = "traits", "limits", "limit_sources", "statements", "reserved_vlans"

@@ -8,7 +8,7 @@ from agents.authoring.roles import Advice, Recommendation
 from agents.authoring.workspace import Workspace
 from agents.model import one_line
 from agents.workflow import NO_REPLY, Hands, Job, Record, Stage, Workflow
-from generators.gates.mock_runs import faults_for, kills, run_on_mock, trait_lacking
+from generators.gates.mock_runs import faults_for, kills, mock_lacks, run_on_mock
 from hil.scenario import Scenario
 from testbed.mock.faults import FAULTS
 
@@ -50,7 +50,7 @@ class Audit(Job):
 
 
 def measure(scenarios: Sequence[Scenario]) -> Figures:
-    scenarios = [one for one in scenarios if not trait_lacking(one)]
+    scenarios = [one for one in scenarios if not mock_lacks(one)]
     faults = dict.fromkeys(fault for one in scenarios for fault in faults_for(one))
     killed = [
         fault

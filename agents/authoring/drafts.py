@@ -73,7 +73,7 @@ def _reply_schema() -> dict[str, Any]:
 
 
 def scenario_from(assignment: Assignment, data: DraftData, author: Author, lab: Lab) -> Scenario:
-    """Raise a `Mistake` for a draft that is not valid. The lab's traits fill in those it needs."""
+    """Raise a `Mistake` for an invalid draft. The lab's traits fill in those that it needs."""
     try:
         draft = Draft.model_validate(data)
         requirement = {

@@ -47,9 +47,10 @@ def run_on_mock(scenario: Scenario, faults: Iterable[str] = ()) -> MockRun:
     return MockRun(str(failure) if failure else None, log)
 
 
-def trait_lacking(scenario: Scenario) -> str | None:
-    """Say which of a scenario's assumptions the mock cannot be made to meet, if any."""
-    return _mock_for(scenario).under_test[1].profile().conflict(scenario.assumes)
+def mock_lacks(scenario: Scenario) -> str | None:
+    """Say which trait or capacity of a scenario's the mock does not have, if any."""
+    profile = _mock_for(scenario).under_test[1].profile()
+    return profile.conflict(scenario.assumes) or profile.shortfall(scenario.limits)
 
 
 def kills(scenario: Scenario, fault: str) -> bool:

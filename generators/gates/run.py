@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from generators.gates.causes import check_causes
-from generators.gates.mock_runs import check_on_mock, first_kills, trait_lacking
+from generators.gates.mock_runs import check_on_mock, first_kills, mock_lacks
 from generators.gates.requirement_words import check_numbers, check_quotes
 from generators.gates.safety import check_safety, check_size
 from hil.bench.needs import require
@@ -33,7 +33,7 @@ def run_gates(scenario: Scenario, lab: Lab | None = None, needs_claims: bool = T
         check_numbers(scenario)
     reason = skip_reason(scenario, lab) if lab else None
     notes = (f"it will be skipped on this lab: it {reason}",) if reason else ()
-    if lack := trait_lacking(scenario):
+    if lack := mock_lacks(scenario):
         return GateReport((), (*notes, f"it was not run on the mock: it {lack}"))
     check_on_mock(scenario)
     return GateReport(first_kills(scenario), notes)
@@ -54,4 +54,4 @@ def skip_reason(scenario: Scenario, lab: Lab) -> str | None:
         )
     except Lacking as lack:
         return str(lack)
-    return None
+    return lab.under_test[1].profile().shortfall(scenario.limits)

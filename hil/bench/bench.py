@@ -39,6 +39,12 @@ class Limits(Checks):
             raise Lacking("needs the size of the MAC table: state mac_entries under `limits:`")
         return limits["mac_entries"]
 
+    def at_least(self, name: str, count: int) -> int:
+        """Return `count`, or skip the case if the lab states a smaller limit of this name."""
+        if shortfall := self._case.rig.profile.shortfall({name: count}):
+            raise Lacking(shortfall)
+        return count
+
 
 class Bench(Checks):
     def __init__(self, case: Case) -> None:

@@ -65,7 +65,7 @@ def encode(bpdu: Bpdu, rapid: bool, answering: bytes = b"") -> bytes:
         pathcost=bpdu.cost,
         bridgeid=bpdu.sender,
         bridgemac=_mac(bpdu.sender),
-        portid=0x8000 | bpdu.port,
+        portid=bpdu.port_id,
         age=bpdu.max_age if bpdu.flaw == "expired" else bpdu.age,
         maxage=bpdu.max_age,
         hellotime=HELLO,

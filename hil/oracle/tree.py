@@ -342,4 +342,4 @@ def _is_up(tree: Tree, config: Config, port: Port) -> bool:
 def _offer(bpdu: Said | None) -> Offer | None:
     if not isinstance(bpdu, Bpdu) or bpdu.flaw or bpdu.purpose in ("agreement", "notification"):
         return None
-    return Offer(bpdu.root, bpdu.cost, bpdu.sender, bpdu.port)
+    return Offer(bpdu.root, bpdu.cost, bpdu.sender, bpdu.port_id)

@@ -35,7 +35,9 @@ class ScriptCode:
         each = [f"{self.address(port)}: {literal(value)}" for port, value in values.items()]
         return Group(keyword + "{", each, "}")
 
-    def limit(self, name: str, offset: int) -> str:
+    def limit(self, name: str, offset: int, count: int | None) -> str:
+        if count:
+            return f"bench.limits.at_least({literal(name)}, {count})"
         return f"bench.limits.{name}" + {-1: " - 1", 0: "", 1: " + 1"}[offset]
 
     def data(self, data: Any) -> Code:

@@ -112,6 +112,11 @@ class Scenario(Spec):
         on_several = {port: switch for switch, ports in self.switches.items() for port in ports}
         return dict.fromkeys(self.ports + self.named_ports, "") | on_several
 
+    @property
+    def limits(self) -> dict[str, int]:
+        """The least that its steps need of a switch's limits."""
+        return {name: count for step in self.steps for name, count in step.limits().items()}
+
     @model_validator(mode="after")
     def _distinct_names(self) -> Self:
         groups: dict[Place, tuple[str, ...]] = {

@@ -83,6 +83,10 @@ class Step(Spec, Generic[Outcome]):
     def effort(self, outcome: Outcome, lab: Lab) -> Effort:
         """Estimate its cost on a lab."""
 
+    def limits(self) -> Mapping[str, int]:
+        """Return the least that it needs of each of a switch's limits."""
+        return {}
+
     def without_claims(self) -> Self:
         return self
 

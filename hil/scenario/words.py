@@ -77,7 +77,9 @@ class Words:
             parts.append(f"and inside that {self.tagging(tag.inner)}")
         return " ".join(parts)
 
-    def limit(self, offset: int) -> str:
+    def limit(self, offset: int, count: int | None) -> str:
+        if count:
+            return str(count)
         return {-1: "one fewer than", 0: "exactly", 1: "one more than"}[offset] + " its limit of"
 
     def _value(self, value: Any, hint: Any) -> str:

@@ -1,9 +1,9 @@
 """An ACL filters what enters a port. A frame of another family than the ACL's passes it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from hil import oracle
 from hil.scenario.code import ScriptCode
@@ -64,33 +64,38 @@ class FillAclClaim(Claim[Port]):
 
 
 class FillAcl(Check[Port, FillAclClaim]):
-    """Load as many rules on a port as the lab states that the switch holds, plus `offset`, and
-    probe each. One rule too many must be enforced or refused. It is the last step."""
+    """Load as many rules on a port as the lab states that the switch holds, plus `offset`, or
+    else so many `rules`, and probe each. One rule too many must be enforced or refused.
+    It is the last step."""
 
     needs_cause = False
 
     fill_acl: PortName
     offset: LimitOffset = 0
+    rules: int | None = Field(None, ge=1, le=20_000)
+
+    def limits(self) -> Mapping[str, int]:
+        return {"acl_rules": self.rules} if self.rules else {}
 
     def predict(self, context: StepContext) -> tuple[Port, oracle.Bridge]:
         if context.later:
             raise ValueError("filling a table is the last step, as its size is not known here")
+        if self.rules and self.offset:
+            raise ValueError("give `rules` or `offset`, not both")
         return context.names.port(self.fill_acl), context.bridge
 
     def script(self, outcome: Port, code: ScriptCode) -> Iterable[Code]:
         acl = f"bench.acl({code.address(outcome)})"
-        yield call(f"{acl}.holds", code.limit("acl_rules", min(self.offset, 0)))
+        yield call(f"{acl}.holds", code.limit("acl_rules", min(self.offset, 0), self.rules))
         if self.offset > 0:
             yield f"{acl}.enforces_or_refuses_one_more()"
 
     def story(self, outcome: Port, words: Words) -> Iterable[StoryLine]:
-        yield (
-            "When",
-            f"the switch is given {words.limit(self.offset)} rules on {words.port(outcome)}",
-        )
+        count = words.limit(self.offset, self.rules)
+        yield "When", f"the switch is given {count} rules on {words.port(outcome)}"
         or_else = ", or the last is refused and the others still are" if self.offset > 0 else ""
         yield "Then", f"each rule is enforced{or_else}"
 
     def effort(self, outcome: Port, lab: Lab) -> Effort:
-        rules = lab.under_test[1].profile().acl_rules or UNSTATED_RULES
+        rules = self.rules or lab.under_test[1].profile().acl_rules or UNSTATED_RULES
         return Effort(entries=rules * (2 if self.offset > 0 else 1) if lab.dedicated else 0)

@@ -3,9 +3,11 @@
 A frame to a known host leaves only its port, so a third port shows that it was not flooded.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
+
+from pydantic import Field
 
 from hil import oracle
 from hil.frames import Address
@@ -143,30 +145,40 @@ class FillMacTableClaim(Claim[MacTableFilled]):
 
 class FillMacTable(Check[MacTableFilled, FillMacTableClaim]):
     """Teach the switch as many hosts behind a port as the lab states that it holds, plus `offset`,
-    and reach each from `asked_from`. A third port in the VLAN shows floods. It is the last step."""
+    or else so many `hosts`, and reach each from `asked_from`. A third port in the VLAN shows
+    floods. It is the last step."""
 
     needs_cause = False
 
     fill_mac_table: PortName
     asked_from: PortName
     offset: LimitOffset = 0
+    hosts: int | None = Field(None, ge=2, le=200_000)
+
+    def limits(self) -> Mapping[str, int]:
+        return {"mac_entries": self.hosts} if self.hosts else {}
 
     def predict(self, context: StepContext) -> tuple[MacTableFilled, oracle.Bridge]:
         if context.later:
             raise ValueError("filling a table is the last step, as its size is not known here")
+        if self.hosts and self.offset:
+            raise ValueError("give `hosts` or `offset`, not both")
         on, asker = map(context.names.port, (self.fill_mac_table, self.asked_from))
         return MacTableFilled(on, asker), context.bridge
 
     def script(self, outcome: MacTableFilled, code: ScriptCode) -> Iterable[Code]:
         ends = f"on={code.address(outcome.on)}", f"asked_from={code.address(outcome.asked_from)}"
-        yield call("bench.mac_table.holds", code.limit("mac_entries", self.offset), *ends)
+        yield call(
+            "bench.mac_table.holds", code.limit("mac_entries", self.offset, self.hosts), *ends
+        )
 
     def story(self, outcome: MacTableFilled, words: Words) -> Iterable[StoryLine]:
-        hosts = f"{words.limit(self.offset)} hosts"
+        hosts = f"{words.limit(self.offset, self.hosts)} hosts"
         yield "When", f"the switch is taught {hosts} on {words.port(outcome.on)}"
         asker = words.port(outcome.asked_from)
-        yield "Then", f"a frame from {asker} reaches each, and none within the limit is flooded"
+        within = " within the limit" if self.offset > 0 else ""
+        yield "Then", f"a frame from {asker} reaches each, and none{within} is flooded"
 
     def effort(self, outcome: MacTableFilled, lab: Lab) -> Effort:
-        limits = lab.under_test[1].profile().limits
-        return Effort(entries=2 * limits.get("mac_entries", 0) if lab.dedicated else 0)
+        hosts = self.hosts or lab.under_test[1].profile().limits.get("mac_entries", 0)
+        return Effort(entries=2 * hosts if lab.dedicated else 0)

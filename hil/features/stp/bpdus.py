@@ -71,6 +71,8 @@ class Hear(Step[Heard]):
             fields |= {"sender_priority": said.sender, "sender_port": said.port}
             usual = vars(Bpdu(root=said.root, cost=said.cost, bridge=said.bridge, port=said.port))
             fields |= {key: value for key, value in vars(said).items() if value != usual[key]}
+            if "port_priority" in fields:
+                fields["sender_port_priority"] = fields.pop("port_priority")
             yield "When", f"{port} receives BPDUs ({words.fields(fields)})"
 
     def effort(self, outcome: Heard, lab: Lab) -> Effort:

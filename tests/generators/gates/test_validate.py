@@ -12,6 +12,7 @@ from generators.gates.requirement_words import numbers_in, required_numbers
 from hil.scenario.reference import EXAMPLE
 from hil.scenario.settings import setting_specs
 from hil.scenario.step import step_types
+from tests.support import hil, results
 
 HEAD = {
     "version": 2,
@@ -77,6 +78,12 @@ CLAIMS = {
         TREE + "- {hear: a, bpdu: {root: 4096}}\n- settle: forwarding\n- listen: b",
         "sends: bpdus, root: 4096, cost: 100, cause: '2'",
         {"cost": 19},
+    ),
+    "the sender's port priority": (
+        TREE + "- {hear: a, bpdu: {port: 1}}\n- {hear: b, bpdu: {port: 2, port_priority: 16}}\n"
+        "- settle: forwarding",
+        "port: b, role: root, cause: 3/bpdu/port_priority",
+        {"port": "a"},
     ),
     "hellos": (
         TREE.replace("tree: stp", "tree: rstp")
@@ -169,6 +176,23 @@ def test_each_kind_of_claim_is_confirmed_or_refused(validate, name):
         claimed = last | {"claims": [yaml.safe_load(f"{{{claim}}}") | change]}
         done = validate(scenario | {"steps": [*steps, claimed]})
         assert done.status == status, done.err
+
+
+@pytest.mark.parametrize(
+    "step", ["{fill_mac_table: a, asked_from: b, hosts: %d}", "{fill_acl: a, rules: %d}"]
+)
+def test_a_stated_capacity_runs_or_is_skipped_and_never_passes_on_less(validate, tmp_path, step):
+    set_up = yaml.safe_load(TWO_PORTS % "{access: c, vlan: red}")
+    scenarios = [
+        {"id": f"of_{count}", "ports": [*"abc"], "vlans": ["red"]}
+        | {"steps": [*set_up, yaml.safe_load(step % count)]}
+        for count in (20, 8000)
+    ]
+    done = validate(*scenarios)
+    assert done.status == 0
+    assert "1.yaml: it was not run on the mock: it needs " in done.err
+    hil("run", "0.yaml", "1.yaml", cwd=tmp_path)
+    assert [case["status"] for case in results(tmp_path)["cases"]] == ["passed", "skipped"]
 
 
 def test_a_number_may_be_left_out_with_a_reason(validate):
