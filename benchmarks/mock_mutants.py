@@ -36,14 +36,18 @@ from testbed.errors import BenchError
 
 MOCK = Path(testbed.__file__).with_name("mock")
 LIKELIEST = {
-    "bridge.py": "fdb",
+    "base/pipeline.py": "fdb",
     "frames.py": "vlan",
-    "mac_table.py": "fdb",
-    "acl.py": "acl",
-    **{f"stp/{name}.py": "stp" for name in ("bpdu", "forest", "legacy", "port", "rapid", "tree")},
+    "features/fdb/table.py": "fdb",
+    "features/acl/matching.py": "acl",
+    **{f"features/{name}/pipeline.py": name for name in ("vlan", "fdb", "acl", "stp")},
+    **{
+        f"features/stp/{name}.py": "stp"
+        for name in ("bpdu", "instances", "legacy", "port", "rapid", "tree")
+    },
 }
 """Each file, with the feature whose cases are tried first."""
-OF_ONE_FEATURE = ("acl.py", "stp/legacy.py", "stp/rapid.py")
+OF_ONE_FEATURE = ("features/acl/matching.py", "features/stp/legacy.py", "features/stp/rapid.py")
 LAB = informed_lab("mock-ring")
 MOST_BYTES = 2 << 30
 

@@ -22,7 +22,7 @@ from testbed.mock.remote import LOOPBACK
 from testbed.mock.served.bench import serving_bench
 from testbed.mock.served.listener import listening
 from testbed.mock.served.ssh import Account, attend
-from testbed.mock.served.terminal import Nuisances, Terminal
+from testbed.mock.served.terminal import MockTerminal, Nuisances
 from testbed.outputs import OutputFolder
 from testbed.vocabulary import Port, format_vlans
 
@@ -55,7 +55,7 @@ def served(
     with ExitStack() as stack:
         switches, known_hosts = {}, ""
         for index, (name, mock) in enumerate(mocks.items()):
-            terminal = partial(Terminal, switch=mock, turn=turn, habits=nuisances)
+            terminal = partial(MockTerminal, switch=mock, lock=turn, nuisances=nuisances)
             server = listening(port and port + index, partial(attend, host_key, account, terminal))
             number = stack.enter_context(server)
             known_hosts += f"[{LOOPBACK}]:{number} {host_key.get_name()} {host_key.get_base64()}\n"

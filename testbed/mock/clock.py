@@ -1,4 +1,4 @@
-"""Time that passes only while someone waits."""
+"""The mock's virtual clock, whose time passes only while a caller waits."""
 
 import heapq
 import math
@@ -21,7 +21,7 @@ class VirtualClock:
         self.advance_to(self._now + seconds)
 
     def skip(self, seconds: float) -> None:
-        """Waiting costs nothing here, and lets the tester answer a frame on time."""
+        """Skip nothing: a virtual wait is free, and lets the tester answer each frame on time."""
 
     def call_later(self, delay: float, event: Callable[[], None]) -> None:
         self.call_at(self._now + delay, event)

@@ -13,7 +13,7 @@ _TPID = CUSTOMER_TPID.to_bytes(2)
 
 
 @dataclass(frozen=True)
-class Frame:
+class MockFrame:
     """A frame with its outer C-tag taken off. Any other tag is just part of the body."""
 
     destination: bytes
@@ -28,17 +28,20 @@ class Frame:
         return len(self.body) - 2 > MAX_PAYLOAD_BYTES
 
 
-def decode(data: bytes) -> Frame:
+Frame = MockFrame  # its name in release 0.1.0
+
+
+def decode(data: bytes) -> MockFrame:
     data = _pad(data)  # as the sender's interface would have
     destination, source = data[:6], data[6:12]
     if data[12:14] != _TPID:
-        return Frame(destination, source, data[12:])
+        return MockFrame(destination, source, data[12:])
     tci = int.from_bytes(data[14:16])
-    return Frame(destination, source, data[16:], tci & 0xFFF, tci >> 13, bool(tci & 0x1000))
+    return MockFrame(destination, source, data[16:], tci & 0xFFF, tci >> 13, bool(tci & 0x1000))
 
 
-def encode(frame: Frame, vid: int | None) -> bytes:
-    """Write the frame with a tag for `vid`, or with none."""
+def encode(frame: MockFrame, vid: int | None) -> bytes:
+    """Return the frame's bytes, tagged with `vid`, or untagged if that is None."""
     tag = b""
     if vid is not None:
         tag = _TPID + struct.pack("!H", frame.priority << 13 | frame.drop_eligible << 12 | vid)
@@ -50,7 +53,7 @@ def is_group(address: bytes) -> bool:
 
 
 def is_reserved(address: bytes) -> bool:
-    """Whether it is one of 01:80:c2:00:00:00-0f, which end at the first bridge."""
+    """Whether an address is one of 01:80:c2:00:00:00-0f, which no bridge forwards."""
     return address[:5] == b"\x01\x80\xc2\x00\x00" and address[5] <= 0x0F
 
 

@@ -1,44 +1,6 @@
-"""Where each address was last seen, VLAN by VLAN."""
+"""The released path and names of `testbed.mock.features.fdb.table`."""
 
-from collections.abc import Callable
-from itertools import takewhile
-from typing import NamedTuple
+from testbed.mock.features.fdb.table import MacEntry, MockMacTable
 
-from testbed.interfaces import Clock
-
-
-class Entry(NamedTuple):
-    vlan: int
-    address: bytes
-    port: str
-    seen: float
-
-
-class MacTable:
-    """The dynamic addresses. They stay until `expire` or `flush` is called."""
-
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
-        self._entries: dict[tuple[int, bytes], Entry] = {}
-
-    def learn(self, vlan: int, address: bytes, port: str, capacity: int) -> None:
-        # Taking a known address out first keeps the entries in order of age.
-        if self._entries.pop((vlan, address), None) or len(self._entries) < capacity:
-            self._entries[vlan, address] = Entry(vlan, address, port, self._clock.now())
-
-    def port_of(self, vlan: int, address: bytes) -> str | None:
-        entry = self._entries.get((vlan, address))
-        return entry.port if entry else None
-
-    def entries(self) -> list[Entry]:
-        """The oldest come first."""
-        return list(self._entries.values())
-
-    def expire(self, seconds: float) -> None:
-        now = self._clock.now()
-        for entry in list(takewhile(lambda e: e.seen + seconds <= now, self._entries.values())):
-            del self._entries[entry.vlan, entry.address]
-
-    def flush(self, goes: Callable[[Entry], bool]) -> None:
-        for entry in list(filter(goes, self._entries.values())):
-            del self._entries[entry.vlan, entry.address]
+Entry = MacEntry
+MacTable = MockMacTable

@@ -1,11 +1,12 @@
 """The `options:` of a mock switch in a lab file."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import AfterValidator, PositiveInt
 
 from testbed.documents import Document
 from testbed.errors import unknown
+from testbed.mock.cli.dialect import DialectName
 from testbed.mock.faults import FAULTS
 
 
@@ -16,7 +17,7 @@ def _is_known_fault(name: str) -> str:
 
 
 class MockOptions(Document):
-    dialect: Literal["ios", "nxos", "eos"] = "ios"
+    dialect: DialectName = "ios"
     access_accepts_own_tag: bool | None = None  # None leaves this and the next to the dialect
     mac_acl_filters_ip: bool | None = None
     forwards_group_source: bool = False

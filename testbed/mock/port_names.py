@@ -16,7 +16,7 @@ _NUMBERING = "0123456789/"
 
 @lru_cache(maxsize=4096)  # Every frame asks.
 def short_name(text: str, kinds: tuple[str, ...]) -> str | None:
-    """Read any spelling of a port of these kinds, such as `gig 1/0/1`; None if it is none."""
+    """Return the short name for a spelling such as `gig 1/0/1`, or None if it is not of `kinds`."""
     if match := re.fullmatch(r"([A-Za-z]+) *([0-9]+(?:/[0-9]+){0,2})", text):
         for kind in kinds:
             is_numbered = "/" in match[2] or kind == "Et"  # Only EOS does without a slot.

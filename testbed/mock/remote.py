@@ -1,4 +1,4 @@
-"""The tester and the clock of a served mock, from another process.
+"""A client for the tester and the clock of a mock that `hil serve` runs in another process.
 
 A request is a line of JSON: a number, a name and arguments. Its answer has the time and a result.
 """
@@ -25,12 +25,12 @@ class RemoteBench:
         self._where = f"the served mock's tester on port {port}"
         self._now = 0.0
         self._numbers = count()
-        self._asking = Lock()  # A stream may send from a thread of its own.
+        self._lock = Lock()  # A stream may send from a thread of its own.
         try:
-            self._wire = socket.create_connection((LOOPBACK, port), ANSWER_SECONDS)
+            self._socket = socket.create_connection((LOOPBACK, port), ANSWER_SECONDS)
         except OSError as error:
             raise BenchError(f"{self._where}: {error}; is `hil serve` running?") from None
-        self._answers = self._wire.makefile("rb")
+        self._answers = self._socket.makefile("rb")
         try:
             self.sleep(0)
         except BenchError:
@@ -39,7 +39,7 @@ class RemoteBench:
 
     def close(self) -> None:
         self._answers.close()
-        self._wire.close()
+        self._socket.close()
 
     def now(self) -> float:
         return self._now
@@ -48,7 +48,7 @@ class RemoteBench:
         self._ask("sleep", seconds)
 
     def skip(self, seconds: float) -> None:
-        """Waiting costs nothing here."""
+        """Skip nothing, since a virtual wait is free."""
 
     def send(self, port: Port, data: bytes) -> None:
         self._ask("send", port.switch, port.name, data.hex())
@@ -64,8 +64,8 @@ class RemoteBench:
         # Numbered, since a signal may leave an answer unread, and the restore comes after it.
         number = next(self._numbers)
         try:
-            with self._asking:
-                self._wire.sendall(json.dumps([number, *request]).encode() + b"\n")
+            with self._lock:
+                self._socket.sendall(json.dumps([number, *request]).encode() + b"\n")
                 while (answer := json.loads(self._answers.readline()))["number"] != number:
                     pass
             self._now = answer["now"]

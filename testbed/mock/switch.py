@@ -4,24 +4,26 @@ from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 
 from testbed.errors import InputError, unknown
-from testbed.mock.bridge import Bridge, Policy
-from testbed.mock.cli.grammar import Refusal
-from testbed.mock.cli.rollback import Rollback
-from testbed.mock.cli.session import Dialect, Level, Session
-from testbed.mock.cli.shell import Shell
+from testbed.mock.base.pipeline import Policy
+from testbed.mock.bridge import MockBridge
+from testbed.mock.cli.dialect import MockDialect
+from testbed.mock.cli.grammar import CommandRejected
+from testbed.mock.cli.rollback import MockRollbackTimer
+from testbed.mock.cli.session import CliSession, CoreMode
+from testbed.mock.cli.shell import CliShell
 from testbed.mock.clock import VirtualClock
 from testbed.mock.dialects import DIALECTS
 from testbed.mock.faults import bridge_with
 from testbed.mock.options import MockOptions
 from testbed.mock.port_names import short_name
-from testbed.mock.settings import Settings
+from testbed.mock.settings import MockSettings
 
 LINK_SECONDS = 0.0001
 HANDSHAKE_SECONDS = 10 * LINK_SECONDS
 
 
 class MockSwitch:
-    """Its methods take and give port names as they are spelt in `ports` and `link_ports`."""
+    """One mock switch. Its methods spell port names as `ports` and `link_ports` do."""
 
     def __init__(
         self,
@@ -33,23 +35,24 @@ class MockSwitch:
     ) -> None:
         self.name = name
         self.ports = tuple(ports)
-        """Those with a cable to the tester."""
+        """The ports that have a cable to the tester."""
         self.dialect = dialect = DIALECTS[options.dialect]
         self._spellings = _spellings_by_short_name(name, dialect, [*ports, *link_ports])
         self._cut = self._resolve("cut", options.cut)
         self._unplugged = self._resolve("unplugged", options.unplugged)
-        dark = self._unplugged | self._resolve("links", link_ports)
+        no_link = self._unplugged | self._resolve("links", link_ports)
         interfaces = {
-            port: replace(dialect.factory_port, plugged_in=port not in dark)
+            port: replace(dialect.factory_port, plugged_in=port not in no_link)
             for port in self._spellings
         }
         factory = replace(dialect.factory, interfaces=interfaces)
         stated = options.model_dump(include={f.name for f in fields(Policy)}, exclude_none=True)
         policy = Policy(**{**dialect.traits, **stated})
         # Booting on a spare bridge leaves the real one no history: no timers, nothing stale.
-        settings = _boot(Bridge(name, factory, policy, VirtualClock()), dialect, options.startup)
+        spare = bridge_with(faults=())(name, factory, policy, VirtualClock())
+        settings = _boot(spare, dialect, options.startup)
         self.bridge = bridge_with(options.faults)(name, settings, policy, clock)
-        self.rollback = Rollback(self.bridge)
+        self.rollback = MockRollbackTimer(self.bridge)
         self.frames_to_peers = 0
 
     def inject(self, port: str, data: bytes) -> None:
@@ -69,10 +72,10 @@ class MockSwitch:
 
     def join(self, port: str, other: "MockSwitch", other_port: str) -> None:
         """Run a cable to another switch."""
-        self._reach(port, other, other_port)
-        other._reach(other_port, self, port)
+        self._connect_one_way(port, other, other_port)
+        other._connect_one_way(other_port, self, port)
 
-    def _reach(self, port: str, other: "MockSwitch", other_port: str) -> None:
+    def _connect_one_way(self, port: str, other: "MockSwitch", other_port: str) -> None:
         (near,), (far,) = self._resolve("links", [port]), other._resolve("links", [other_port])
 
         def carry(left_by: str, data: bytes) -> None:
@@ -101,11 +104,11 @@ class MockSwitch:
         return resolved
 
 
-class MockConsole(Shell):
+class MockConsole(CliShell):
     """A `Transport` to a mock switch, logged in to privileged exec mode."""
 
     def __init__(self, switch: MockSwitch) -> None:
-        super().__init__(Session(switch.bridge, switch.dialect, switch.rollback))
+        super().__init__(CliSession(switch.bridge, switch.dialect, switch.rollback))
         self._switch = switch
 
     def send(self, line: str) -> str:
@@ -117,7 +120,9 @@ class MockConsole(Shell):
         return reply
 
 
-def _spellings_by_short_name(switch: str, dialect: Dialect, ports: Sequence[str]) -> dict[str, str]:
+def _spellings_by_short_name(
+    switch: str, dialect: MockDialect, ports: Sequence[str]
+) -> dict[str, str]:
     spellings: dict[str, str] = {}
     for port in ports:
         short = short_name(port, dialect.port_kinds)
@@ -132,15 +137,15 @@ def _spellings_by_short_name(switch: str, dialect: Dialect, ports: Sequence[str]
     return spellings
 
 
-def _boot(bridge: Bridge, dialect: Dialect, startup: Sequence[str]) -> Settings:
-    shell = Shell(Session(bridge, dialect, Rollback(bridge)))
+def _boot(bridge: MockBridge, dialect: MockDialect, startup: Sequence[str]) -> MockSettings:
+    shell = CliShell(CliSession(bridge, dialect, MockRollbackTimer(bridge)))
     shell.execute("configure terminal")
     line = ""
     try:
         for line in startup:
             shell.execute(line)
-        shell.session.move_to(Level.EXEC)
-    except Refusal as refusal:
+        shell.session.move_to(CoreMode.EXEC)
+    except CommandRejected as refusal:
         reason = " ".join(str(refusal).split()).removeprefix("^ ")
         raise InputError(f"{bridge.name}: startup: `{line}` was rejected: {reason}") from None
     return bridge.settings

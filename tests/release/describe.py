@@ -47,7 +47,7 @@ ALONE = {
     "testbed.stp": "Mode Role State Standing",
 }
 # A `TreeFault` works by overriding their methods, whose names start with an underscore.
-TREES = {"Tree", "LegacyTree", "RapidTree"}
+TREES = {"Tree", "MockTree", "LegacyTree", "RapidTree"}
 # A scenario's steps are public as data. Their classes are not.
 PRIVATE_MODULES = ("hil.steps",)
 # The default of these is a limit that a release may lift.
@@ -227,8 +227,9 @@ def entry_points():
 
 
 def main():
+    faults = list(resolve("testbed.mock.faults:FAULTS"))  # first: in 0.1.0, an import reorders them
     found = {"names": names(), "bench": bench(), "commands": commands()}
-    found |= {"entry points": entry_points(), "faults": list(resolve("testbed.mock.faults:FAULTS"))}
+    found |= {"entry points": entry_points(), "faults": faults}
 
     class Reader:
         def pytest_collection(self, session):

@@ -14,11 +14,11 @@ from testbed.dial import trust
 from testbed.errors import BenchError
 from testbed.lab import SwitchSpec
 from testbed.mock import MockConsole, MockOptions, MockSwitch, VirtualClock
-from testbed.mock.cli.session import Level
+from testbed.mock.cli.session import CoreMode
 from testbed.mock.dialects import DIALECTS
 from testbed.mock.served import ssh as server
 from testbed.mock.served.listener import listening
-from testbed.mock.served.terminal import Nuisances, Terminal
+from testbed.mock.served.terminal import MockTerminal, Nuisances
 from testbed.platforms import platform_named
 from testbed.serve import PLATFORMS
 from testbed.ssh import SshTransport
@@ -83,7 +83,7 @@ class Site:
             self.keys["jump"] = {"host": "127.0.0.1", "port": port, **login}
 
     def terminal(self, stream):
-        return Terminal(stream, self.mock, self.turn, self.habits)
+        return MockTerminal(stream, self.mock, self.turn, self.habits)
 
     def ssh(self, wire):
         self.wires.append(wire)
@@ -100,7 +100,7 @@ class Site:
         if (answer(b"\r\nUsername: "), answer(b"\r\nPassword: ")) == ("tester", PASSWORD):
             terminal = self.terminal(wire)
             if self.left_in:
-                terminal._session.level = self.left_in
+                terminal._session.mode = self.left_in
             terminal.converse()
             self.logged_out.set()
 
@@ -267,7 +267,7 @@ def test_a_telnet_console(site, dialect, jump):
 
 def test_a_console_is_taken_out_of_configuration_mode_and_left_logged_out(site):
     lab = site("ios", "telnet")
-    lab.left_in = Level.GLOBAL
+    lab.left_in = CoreMode.GLOBAL
     transport = lab.transport()
     assert "HIL-MOCK" in transport.send("show version")
     transport.close()

@@ -12,62 +12,66 @@ from itertools import product
 from typing import NamedTuple
 
 Handler = Callable[..., str | None]
-Table = dict[str, Handler]
+CommandTable = dict[str, Handler]
 
 
-class Refusal(Exception):
-    """The command changed nothing, and this is the reply."""
+class CommandRejected(Exception):
+    """A command was refused and changed nothing. The message is the switch's reply."""
 
 
-class Misread(Refusal):
-    """The line is no command. Each dialect has its own words for that."""
+class CliSyntaxError(CommandRejected):
+    """A line matches no command. Each dialect words the error in its own way."""
 
     def __init__(self, column: int) -> None:
         self.column = column
 
 
-class InvalidInput(Misread):
+class InvalidInput(CliSyntaxError):
     pass
 
 
-class Incomplete(Misread):
+class Incomplete(CliSyntaxError):
     pass
 
 
-class Ambiguous(Misread):
+class Ambiguous(CliSyntaxError):
     pass
 
 
 class Argument(NamedTuple):
+    """A kind of argument: the text that it matches, and how to read its value."""
+
     shape: re.Pattern[str]
     read: Callable[[str], object] = str
     """Raises `ValueError` for a text that has the shape, yet is no value."""
 
 
 @dataclass
-class Node:
-    """What may follow some words, and the command that they make if they are one."""
+class GrammarNode:
+    """A point in the command tree: the words that may follow, and any command that ends here."""
 
-    keywords: dict[str, "Node"] = field(default_factory=dict)
-    arguments: dict[str, "Node"] = field(default_factory=dict)
+    keywords: dict[str, "GrammarNode"] = field(default_factory=dict)
+    arguments: dict[str, "GrammarNode"] = field(default_factory=dict)
     handler: Handler | None = None
 
 
-def commands(table: Table) -> Node:
-    """Spell out every form of each pattern."""
-    root = Node()
+def commands(table: CommandTable) -> GrammarNode:
+    """Build a mode's command tree from every form of each pattern."""
+    root = GrammarNode()
     for pattern, handler in table.items():
         for words in product(*map(_choices, pattern.split())):
             node = root
             for word in filter(None, words):
                 node = (node.arguments if word.isupper() else node.keywords).setdefault(
-                    word, Node()
+                    word, GrammarNode()
                 )
             node.handler = handler
     return root
 
 
-def parse(line: str, root: Node, kinds: Mapping[str, Argument]) -> tuple[Handler, list[object]]:
+def parse(
+    line: str, root: GrammarNode, kinds: Mapping[str, Argument]
+) -> tuple[Handler, list[object]]:
     """Return the handler of the command on the line, and its arguments."""
     node, arguments = follow(line, root, kinds)
     if node.handler is None:
@@ -75,7 +79,9 @@ def parse(line: str, root: Node, kinds: Mapping[str, Argument]) -> tuple[Handler
     return node.handler, arguments
 
 
-def follow(line: str, node: Node, kinds: Mapping[str, Argument]) -> tuple[Node, list[object]]:
+def follow(
+    line: str, node: GrammarNode, kinds: Mapping[str, Argument]
+) -> tuple[GrammarNode, list[object]]:
     arguments: list[object] = []
     rest = line = line.rstrip()
     while rest := rest.lstrip():
@@ -96,7 +102,7 @@ def _choices(word: str) -> list[str]:
     return [*word[1:-1].split("|"), ""] if word.startswith("[") else word.split("|")
 
 
-def _keyword(typed: str, node: Node, column: int) -> str | None:
+def _keyword(typed: str, node: GrammarNode, column: int) -> str | None:
     if typed in node.keywords:
         return typed
     fitting = [keyword for keyword in node.keywords if keyword.startswith(typed)]
@@ -105,15 +111,15 @@ def _keyword(typed: str, node: Node, column: int) -> str | None:
     return fitting[0] if fitting else None
 
 
-def _letters_understood(typed: str, node: Node) -> int:
+def _letters_understood(typed: str, node: GrammarNode) -> int:
     while typed and not any(keyword.startswith(typed) for keyword in node.keywords):
         typed = typed[:-1]
     return len(typed)
 
 
 def _argument(
-    text: str, node: Node, kinds: Mapping[str, Argument]
-) -> tuple[Node, object, str] | None:
+    text: str, node: GrammarNode, kinds: Mapping[str, Argument]
+) -> tuple[GrammarNode, object, str] | None:
     """Read an argument off the front of `text`: where it leads, its value and what is left."""
     for kind, following in node.arguments.items():
         if match := kinds[kind].shape.match(text):

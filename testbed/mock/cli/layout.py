@@ -1,8 +1,6 @@
-"""Folding lists over several lines."""
+"""Laying out the text of `show` commands."""
 
-from collections.abc import Iterable
-
-from testbed.vocabulary import format_vlans
+from collections.abc import Iterable, Mapping
 
 
 def fold(items: Iterable[str], separator: str, width: float) -> list[str]:
@@ -16,5 +14,14 @@ def fold(items: Iterable[str], separator: str, width: float) -> list[str]:
     return lines
 
 
-def fold_vlans(vlans: Iterable[int], width: int) -> list[str]:
-    return fold(format_vlans(vlans).split(","), ",", width)
+def section(heading: str, lines: Iterable[str], indent: int) -> list[str]:
+    return [heading, *(" " * indent + line for line in lines)]
+
+
+def fill(template: str, fields: Mapping[str, str]) -> str:
+    """Give each `Label: value` line of a template the value that `fields` has for its label."""
+    lines = []
+    for line in template.split("\n"):
+        label = line.partition(":")[0]
+        lines.append(f"{label}: {fields[label.strip()]}" if label.strip() in fields else line)
+    return "\n".join(lines)

@@ -4,77 +4,70 @@ import re
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from testbed.mock.cli.grammar import Refusal, Table
-from testbed.mock.cli.session import Level, Session
+from testbed.mock.cli.feature import CliMode
+from testbed.mock.cli.grammar import CommandRejected, CommandTable
+from testbed.mock.cli.session import CliSession, CoreMode
 
 _PRIVILEGED = ("clear", "configure", "show running-config", "show archive")
 
 
-def tables(
-    exec_table: Table, modes: Mapping[Level, Table], *, has_user_mode: bool
-) -> dict[Level, Table]:
-    """Give each mode its ways in and out."""
-    result = {Level.EXEC: exec_table | {"exit": _log_out}}
-    for level, table in modes.items():
-        parent = Level.EXEC if level in (Level.GLOBAL, Level.SESSION) else Level.GLOBAL
-        result[level] = table | {"end": partial(_go, Level.EXEC), "exit": partial(_go, parent)}
+def with_mode_commands(
+    tables: Mapping[CliMode, CommandTable], *, has_user_mode: bool
+) -> dict[CliMode, CommandTable]:
+    """Add `exit` and `end` to the modes' commands, and derive user mode from exec mode."""
+    result: dict[CliMode, CommandTable] = {}
+    for mode, table in tables.items():
+        parent = CoreMode.EXEC if mode in (CoreMode.GLOBAL, CoreMode.SESSION) else CoreMode.GLOBAL
+        result[mode] = table | {"end": partial(_go, CoreMode.EXEC), "exit": partial(_go, parent)}
+    result[CoreMode.EXEC] = tables[CoreMode.EXEC] | {"exit": _log_out}
     if has_user_mode:
-        result[Level.EXEC] |= {"enable": _enable, "disable": partial(_go, Level.USER)}
-        everything = result[Level.EXEC].items()
-        result[Level.USER] = {p: h for p, h in everything if not p.startswith(_PRIVILEGED)}
+        result[CoreMode.EXEC] |= {"enable": _enable, "disable": partial(_go, CoreMode.USER)}
+        everything = result[CoreMode.EXEC].items()
+        result[CoreMode.USER] = {p: h for p, h in everything if not p.startswith(_PRIVILEGED)}
     return result
 
 
-def take_secret(session: Session, line: str) -> str:
+def take_secret(session: CliSession, line: str) -> str:
     session.secret_tries -= 1
     if line == session.secret:
-        session.secret_tries, session.level = 0, Level.EXEC
-    return "% Bad secrets\n" if session.level is Level.USER and not session.secret_tries else ""
+        session.secret_tries, session.mode = 0, CoreMode.EXEC
+    return "% Bad secrets\n" if session.mode is CoreMode.USER and not session.secret_tries else ""
 
 
-def configure_terminal(session: Session) -> str:
-    session.move_to(Level.GLOBAL)
+def configure_terminal(session: CliSession) -> str:
+    session.move_to(CoreMode.GLOBAL)
     return "Enter configuration commands, one per line.  End with CNTL/Z."
 
 
-def running_config(whole: Callable[[Session], str]) -> Table:
-    def including(session: Session, expression: str) -> str:
+def running_config_commands(whole: Callable[[CliSession], str]) -> CommandTable:
+    def including(session: CliSession, expression: str) -> str:
         try:
             pattern = re.compile(expression)
         except re.error:
-            raise Refusal("% Failed to compile regular expression.") from None
+            raise CommandRejected("% Failed to compile regular expression.") from None
         return "\n".join(filter(pattern.search, whole(session).splitlines()))
 
     return {"show running-config": whole, "show running-config | include TEXT": including}
 
 
-def set_width(session: Session, columns: int) -> None:
+def set_width(session: CliSession, columns: int) -> None:
     session.width = columns
 
 
-def set_length(session: Session, lines: int) -> None:
+def set_length(session: CliSession, lines: int) -> None:
     session.length = lines
 
 
-def _go(level: Level, session: Session) -> None:
-    session.move_to(level)
+def _go(mode: CliMode, session: CliSession) -> None:
+    session.move_to(mode)
 
 
-def _enable(session: Session) -> None:
-    if session.secret and session.level is Level.USER:
+def _enable(session: CliSession) -> None:
+    if session.secret and session.mode is CoreMode.USER:
         session.secret_tries = 3
     else:
-        session.move_to(Level.EXEC)
+        session.move_to(CoreMode.EXEC)
 
 
-def _log_out(session: Session) -> None:
+def _log_out(session: CliSession) -> None:
     session.is_over = True
-
-
-EXEC: Table = {
-    "clear mac address-table dynamic": lambda s: s.bridge.clear_addresses(),
-    "clear mac address-table dynamic vlan VLAN": lambda s, vlan: s.bridge.clear_addresses(vlan),
-    "configure terminal": configure_terminal,
-    "terminal length SIZE": set_length,
-    "terminal width SIZE": set_width,
-}

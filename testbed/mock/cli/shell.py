@@ -1,17 +1,17 @@
-"""The command line: which mode's command a line is, and what it prints."""
+"""Runs typed lines: finds each one's command in the current mode, and returns its reply."""
 
 from testbed.mock.cli import grammar
 from testbed.mock.cli.arguments import PORT_SHAPE
-from testbed.mock.cli.grammar import Argument, Handler, InvalidInput, Misread, Refusal
+from testbed.mock.cli.grammar import Argument, CommandRejected, Handler, InvalidInput
 from testbed.mock.cli.modes import take_secret
-from testbed.mock.cli.session import Level, Session
+from testbed.mock.cli.session import CliSession, CoreMode
 from testbed.mock.port_names import short_name
 
-_TOP_LEVELS = (Level.USER, Level.EXEC, Level.GLOBAL, Level.SESSION)
+_TOP_MODES = (CoreMode.USER, CoreMode.EXEC, CoreMode.GLOBAL, CoreMode.SESSION)
 
 
-class Shell:
-    def __init__(self, session: Session) -> None:
+class CliShell:
+    def __init__(self, session: CliSession) -> None:
         self.session = session
         self._dialect = session.dialect
         self._kinds = {**self._dialect.arguments, "PORT": Argument(PORT_SHAPE, self._port)}
@@ -29,47 +29,49 @@ class Shell:
         for command in line.split(separator) if separator else [line]:
             try:
                 replies.append(self.execute(command))
-            except Refusal as refusal:
+            except CommandRejected as refusal:
                 replies.append(str(refusal))
         return "\n".join(filter(None, replies))
 
     def execute(self, line: str) -> str:
-        """Run a command, and return what it prints or raise `Refusal`."""
+        """Run a command, and return what it prints or raise `CommandRejected`."""
         if not line.strip() or line.lstrip().startswith("!"):
             return ""
         try:
             handler, arguments = self._find(line)
-        except Misread as error:
-            raise Refusal(self._dialect.complaint(error, line, len(self.prompt))) from None
+        except grammar.CliSyntaxError as error:
+            raise CommandRejected(
+                self._dialect.syntax_error(error, line, len(self.prompt))
+            ) from None
         return handler(self.session, *arguments) or ""
 
     def help(self, line: str) -> str:
-        """List what may come where a line ends."""
+        """Answer `?`: list the words that may come next on a line."""
         done, _, begun = line.rpartition(" ")
         try:
-            node, _ = grammar.follow(done, self._dialect.grammars[self.session.level], self._kinds)
-        except Refusal:
+            node, _ = grammar.follow(done, self._dialect.grammars[self.session.mode], self._kinds)
+        except CommandRejected:
             return "% Unrecognized command"
         choices = [word for word in sorted(node.keywords) if word.startswith(begun.lower())]
         choices += [] if begun else [*node.arguments, *["<cr>"] * bool(node.handler)]
         return "\n".join(f"  {choice}" for choice in choices)
 
     def _find(self, line: str) -> tuple[Handler, list[object]]:
-        """A command of an outer mode works in an inner one. A global one leaves it."""
-        levels = [self.session.level]
-        if levels[0] not in _TOP_LEVELS:
-            levels.append(Level.GLOBAL)
-        if self._dialect.runs_exec_anywhere and Level.GLOBAL in levels:
-            levels.append(Level.EXEC)
+        """Find a line's command in this mode or an outer one. A global one leaves a sub-mode."""
+        searched = [self.session.mode]
+        if searched[0] not in _TOP_MODES:
+            searched.append(CoreMode.GLOBAL)
+        if self._dialect.runs_exec_anywhere and CoreMode.GLOBAL in searched:
+            searched.append(CoreMode.EXEC)
         column = 0
-        for level in levels:
+        for mode in searched:
             try:
-                command = grammar.parse(line, self._dialect.grammars[level], self._kinds)
+                command = grammar.parse(line, self._dialect.grammars[mode], self._kinds)
             except InvalidInput as error:
                 column = max(column, error.column)
             else:
-                if level is Level.GLOBAL:
-                    self.session.move_to(level)
+                if mode is CoreMode.GLOBAL:
+                    self.session.move_to(mode)
                 return command
         raise InvalidInput(column)
 

@@ -1,4 +1,4 @@
-"""The other end of `RemoteBench`, and the passing of time while no bench is there."""
+"""The server that `RemoteBench` talks to. With no client, it keeps the clock at wall time."""
 
 import json
 import math
@@ -20,8 +20,8 @@ HANDOVER_SECONDS = 2  # for noticing that the last bench has gone
 
 
 @contextmanager
-def serving_bench(tester: MockTester, clock: VirtualClock, turn: Lock) -> Iterator[int]:
-    """Yield the port. Whoever touches the mock holds `turn`."""
+def serving_bench(tester: MockTester, clock: VirtualClock, lock: Lock) -> Iterator[int]:
+    """Serve the tester and the clock on a loopback port, and yield it. `lock` guards the mock."""
     attached, is_over = Lock(), Event()
 
     def tick() -> None:
@@ -29,21 +29,21 @@ def serving_bench(tester: MockTester, clock: VirtualClock, turn: Lock) -> Iterat
         while not is_over.wait(TICK_SECONDS):
             passed = time.monotonic() - last
             last += passed
-            with turn:
+            with lock:
                 if not attached.locked():
                     clock.sleep(passed)
                     tester.receive(0)  # Nobody is capturing.
 
-    def attend(wire: socket.socket) -> None:
+    def attend(client: socket.socket) -> None:
         is_ours = attached.acquire(timeout=HANDOVER_SECONDS)
         try:
-            with wire.makefile("rb") as requests, suppress(ValueError, TypeError):
+            with client.makefile("rb") as requests, suppress(ValueError, TypeError):
                 for line in requests:
                     number, *request = json.loads(line)
-                    with turn:
+                    with lock:
                         answer = _answer(tester, clock, request) if is_ours else _BUSY
                         answer = answer | {"number": number, "now": clock.now()}
-                    wire.sendall(json.dumps(answer).encode() + b"\n")
+                    client.sendall(json.dumps(answer).encode() + b"\n")
         finally:
             if is_ours:
                 attached.release()

@@ -11,7 +11,7 @@ from testbed.mock.remote import LOOPBACK
 
 @contextmanager
 def listening(port: int, handle: Callable[[socket.socket], None]) -> Iterator[int]:
-    """Yield the port, which is any free one for 0. At the end, hang up on everyone."""
+    """Listen on a port, or on any free one for 0, and yield it. At the end, close each client."""
     wires: set[socket.socket] = set()
 
     def attend(wire: socket.socket) -> None:

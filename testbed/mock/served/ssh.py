@@ -10,7 +10,7 @@ from threading import Thread
 
 import paramiko
 
-from testbed.mock.served.terminal import Stream, Terminal
+from testbed.mock.served.terminal import ByteStream, MockTerminal
 
 # Or it would print a line for each client that hangs up.
 logging.getLogger("paramiko").addHandler(logging.NullHandler())
@@ -26,7 +26,7 @@ class Account:
 def attend(
     host_key: paramiko.PKey,
     account: Account,
-    open_terminal: Callable[[Stream], Terminal],
+    open_terminal: Callable[[ByteStream], MockTerminal],
     wire: socket.socket,
 ) -> None:
     with suppress(paramiko.SSHException), closing(paramiko.Transport(wire)) as ssh:
@@ -36,7 +36,9 @@ def attend(
 
 
 class _Server(paramiko.ServerInterface):  # type: ignore[misc]
-    def __init__(self, account: Account, open_terminal: Callable[[Stream], Terminal]) -> None:
+    def __init__(
+        self, account: Account, open_terminal: Callable[[ByteStream], MockTerminal]
+    ) -> None:
         self._account = account
         self._open_terminal = open_terminal
 

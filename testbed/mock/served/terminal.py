@@ -1,4 +1,4 @@
-"""A command line as a terminal sees it: echo, editing, paging, and a switch's bad habits."""
+"""A command line as a terminal sees it: echo, editing, paging, log messages and delays."""
 
 import re
 import time
@@ -8,8 +8,8 @@ from random import Random
 from threading import Lock
 from typing import Protocol
 
-from testbed.mock.cli import facts
-from testbed.mock.cli.session import Level
+from testbed.mock.cli.session import CoreMode
+from testbed.mock.cli.show import date
 from testbed.mock.switch import MockConsole, MockSwitch
 
 PAGE_LINES = 24
@@ -21,7 +21,7 @@ _KEY = re.compile(r"\x1b[\[O][0-9;]*[A-Za-z~]|.", re.DOTALL)
 _CTRL_C, _CTRL_D, _CTRL_U, _CTRL_V, _CTRL_Z = "\x03\x04\x15\x16\x1a"
 
 
-class Stream(Protocol):
+class ByteStream(Protocol):
     def recv(self, size: int, /) -> bytes: ...
 
     def sendall(self, data: bytes, /) -> None: ...
@@ -29,28 +29,32 @@ class Stream(Protocol):
 
 @dataclass(frozen=True)
 class Nuisances:
+    """What a real switch's terminal does that makes its output harder to read."""
+
     syslog: bool = False
     paging: bool = False
     delay: float = 0  # the seconds that each reply takes, half of them in its middle
     secret: str | None = None
 
 
-class Terminal:
-    """One login. Whoever touches the mock holds `turn`."""
+class MockTerminal:
+    """One login's terminal. `lock` guards the mock against other threads."""
 
-    def __init__(self, stream: Stream, switch: MockSwitch, turn: Lock, habits: Nuisances) -> None:
-        self._stream, self._turn, self._habits = stream, turn, habits
+    def __init__(
+        self, stream: ByteStream, switch: MockSwitch, lock: Lock, nuisances: Nuisances
+    ) -> None:
+        self._stream, self._lock, self._nuisances = stream, lock, nuisances
         self._shell = MockConsole(switch)
         self._session = session = self._shell.session
-        session.secret, session.length = habits.secret, PAGE_LINES * habits.paging
-        if habits.secret or session.dialect.starts_unprivileged:
-            session.level = Level.USER
+        session.secret, session.length = nuisances.secret, PAGE_LINES * nuisances.paging
+        if nuisances.secret or session.dialect.starts_unprivileged:
+            session.mode = CoreMode.USER
         self._random = Random(0)
         self._keys = self._typed()
         self._unsent = ""
 
     def converse(self) -> None:
-        """Return when the user logs out; raise `EOFError` if they hang up."""
+        """Run typed lines until the user logs out. Raise `EOFError` if they disconnect."""
         self._unsent += "\n"
         while not self._session.is_over:
             self._unsent += self._shell.prompt + self._log()
@@ -59,11 +63,11 @@ class Terminal:
         self._flush()
 
     def run_once(self, line: str) -> None:
-        """As for `ssh HOST COMMAND`."""
+        """Run one line and send its reply, as for `ssh HOST COMMAND`."""
         self._stream.sendall((self._run(line).removesuffix("\n") + "\n").encode())
 
     def _run(self, line: str) -> str:
-        with self._turn:
+        with self._lock:
             return self._shell.send(line)
 
     def _read_line(self) -> str:
@@ -82,7 +86,7 @@ class Terminal:
                 line = "" if key == _CTRL_U else line[:-1]
                 self._unsent += "" if is_hidden else "\b \b" * (len(before) - len(line))
             elif key in (_CTRL_C, _CTRL_Z) or (key == _CTRL_D and not line):
-                leaves = key == _CTRL_Z and self._session.level not in (Level.USER, Level.EXEC)
+                leaves = key == _CTRL_Z and self._session.mode not in (CoreMode.USER, CoreMode.EXEC)
                 line = "exit" if key == _CTRL_D else "end" * leaves
                 break
         self._unsent += "\n"
@@ -103,14 +107,14 @@ class Terminal:
             room -= 1
 
     def _log(self) -> str:
-        if not self._habits.syslog or self._random.random() >= LOG_CHANCE:
+        if not self._nuisances.syslog or self._random.random() >= LOG_CHANCE:
             return ""
         session, text = self._session, _LOGGED.format(self._random.randrange(10))
         layout = session.dialect.log_layout
-        return layout.format(date=facts.date(session), host=session.hostname, text=text)
+        return layout.format(date=date(session), host=session.hostname, text=text)
 
     def _typed(self) -> Iterator[str]:
-        """The keys, with each way to end a line as one newline."""
+        """Yield the typed keys. Every kind of line end becomes one newline."""
         previous = ""
         while True:
             self._flush()
@@ -123,10 +127,10 @@ class Terminal:
 
     def _flush(self) -> None:
         data, self._unsent = self._unsent.replace("\n", "\r\n").encode(), ""
-        if self._habits.delay and b"\n" in data:
+        if self._nuisances.delay and b"\n" in data:
             cut = self._random.randrange(len(data))
             for piece in (data[:cut], data[cut:]):
-                time.sleep(self._habits.delay / 2)
+                time.sleep(self._nuisances.delay / 2)
                 self._stream.sendall(piece)
         else:
             self._stream.sendall(data)

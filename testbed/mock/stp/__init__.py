@@ -1,1 +1,1 @@
-"""Spanning tree, with one tree for each VLAN as on a Catalyst."""
+"""The released paths of what is in `testbed.mock.features.stp`."""

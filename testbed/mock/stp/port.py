@@ -1,79 +1,9 @@
-"""A port's part in one tree. Each timer is kept as a time on the clock."""
+"""The released path and names of `testbed.mock.features.stp.port`."""
 
-import math
-from dataclasses import dataclass
-from enum import Enum, auto
-from typing import NamedTuple
+from testbed.mock.features.stp.port import *  # noqa: F403
+from testbed.mock.features.stp.port import MockRole, MockState, RecordedBpdu, TreePort
 
-from testbed.mock.stp.bpdu import Bpdu
-
-LONG_AGO = -math.inf
-NEVER = math.inf
-
-
-class State(Enum):
-    """RSTP calls the first two discarding."""
-
-    BLOCKING = auto()
-    LISTENING = auto()
-    LEARNING = auto()
-    FORWARDING = auto()
-
-
-class Role(Enum):
-    ROOT = auto()
-    DESIGNATED = auto()
-    ALTERNATE = auto()
-    BACKUP = auto()
-    ROOT_INCONSISTENT = auto()
-
-
-class PortConfig(NamedTuple):
-    id: int
-    cost: int
-    portfast: bool
-    root_guard: bool
-    carries_bpdus: bool
-    auto_edge: bool
-
-
-class Heard(NamedTuple):
-    """The word of the link's designated port, where that is another."""
-
-    bpdu: Bpdu
-    at: float
-    expires: float
-
-
-@dataclass(slots=True, eq=False)
-class Port:
-    name: str
-    config: PortConfig
-    is_edge: bool
-    state: State
-    state_since: float
-    role: Role = Role.DESIGNATED
-    heard: Heard | None = None
-    edge_at: float = NEVER  # when it takes silence to mean that no bridge is there
-    has_news: bool = False
-    owes_ack: bool = False
-    hold_clears: float = LONG_AGO  # each BPDU sent puts it a second later
-
-    # The rest is for RSTP, with the names of clause 17.19 where they are plain.
-    legacy_peer: bool = False
-    migrates_after: float = LONG_AGO
-    proposed: bool = False
-    agrees: bool = False
-    agreed: bool = False
-    recent_root_until: float = LONG_AGO
-    recent_backup_until: float = LONG_AGO
-    spreads_changes: bool = False
-    change_until: float = LONG_AGO
-
-    @property
-    def is_active(self) -> bool:
-        return self.role is Role.DESIGNATED or self.role is Role.ROOT
-
-    @property
-    def learns(self) -> bool:
-        return self.state is State.FORWARDING or self.state is State.LEARNING
+State = MockState
+Role = MockRole
+Heard = RecordedBpdu
+Port = TreePort

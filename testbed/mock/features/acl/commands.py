@@ -1,0 +1,246 @@
+"""The commands that write access lists and bind them to ports."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from socket import IPPROTO_ICMP, IPPROTO_ICMPV6, IPPROTO_TCP, IPPROTO_UDP
+from typing import Any
+
+from testbed.mock.cli import CliMode, CliSession, CommandRejected, CommandTable, FeatureCli
+from testbed.mock.features.acl.arguments import FieldMatch
+from testbed.mock.features.acl.matching import ANY_PORT, AclId, MockFamily, MockRule, pack
+from testbed.mock.settings import MockInterface, MockSettings
+
+_Builder = Callable[..., MockRule]
+
+
+class AclCliMode(CliMode):
+    """The modes that edit a list, by its family."""
+
+    IPV4 = MockFamily.IPV4
+    IPV6 = MockFamily.IPV6
+    MAC = MockFamily.MAC
+
+
+@dataclass
+class EditedAcl:
+    """The list that a session edits."""
+
+    id: AclId
+    pending: Mapping[str, MockRule] | None = None  # its rules, where they wait for `exit`
+
+    def __str__(self) -> str:
+        return self.id.name
+
+
+@dataclass(frozen=True)
+class AclStyle:
+    """How a dialect's access lists differ."""
+
+    lists: Mapping[MockFamily, str]  # the words before a list's name
+    bindings: Mapping[MockFamily, str]  # with ACL for the name
+    prompts: tuple[str, str, str]  # of the IPv4, IPv6 and MAC modes
+    entries: Callable[[MockSettings], int]  # how much of the table is taken
+    table_full: str
+    icmpv6: str = "icmp"
+    counting: str | None = None  # the command without which a list counts no matches
+    duplicate_sequence: str | None = None  # the reply; None if rules are given no numbers
+    waits_for_exit: bool = False
+
+
+def acl_cli(dialect: str, style: AclStyle, **more: Any) -> FeatureCli:
+    """Return a dialect's command line for access lists. `more` has what the style does not say."""
+    return FeatureCli(
+        dialect,
+        global_commands=_global_commands(style),
+        port_commands=_port_commands(style),
+        modes=_list_commands(style),
+        prompts=dict(zip(AclCliMode, style.prompts, strict=True)),
+        port_lines=partial(_binding_lines, style),
+        **more,
+    )
+
+
+def _binding_lines(style: AclStyle, interface: MockInterface) -> Iterator[str]:
+    for family, name in sorted(interface.acls.items()):
+        yield style.bindings[family].replace("ACL", name)
+
+
+def _global_commands(style: AclStyle) -> CommandTable:
+    table: CommandTable = {}
+    for family, lead in style.lists.items():
+        table[f"{lead} ACL"] = partial(_enter, style, family)
+        table[f"no {lead} ACL"] = partial(_delete, family)
+    return table
+
+
+def _port_commands(style: AclStyle) -> CommandTable:
+    table: CommandTable = {}
+    for family, pattern in style.bindings.items():
+        table[pattern] = partial(_bind, style, family)
+        table[f"no {pattern}"] = partial(_unbind, family)
+    return table
+
+
+def _list_commands(style: AclStyle) -> dict[CliMode, CommandTable]:
+    tables: dict[CliMode, CommandTable] = {}
+    for family in MockFamily:
+        table = tables[AclCliMode(family)] = {}
+        for pattern, build in _forms(style, family).items():
+            table[pattern] = partial(_add, style, build)
+            table[f"no {pattern}"] = partial(_remove, style, build)
+            if style.duplicate_sequence:
+                table[f"SEQUENCE {pattern}"] = partial(_insert, style, build)
+        if style.duplicate_sequence:
+            table["no SEQUENCE"] = partial(_remove_number, style)
+        if style.counting:
+            table[style.counting] = partial(_set_counting, True)
+            table[f"no {style.counting}"] = partial(_set_counting, False)
+    return tables
+
+
+def _enter(style: AclStyle, family: MockFamily, session: CliSession, name: str) -> None:
+    def commit() -> None:
+        rules, session.subject.pending = session.subject.pending, None
+        _store(style, session, rules or {})
+
+    session.move_to(AclCliMode(family))
+    session.subject = EditedAcl(AclId(family, name))
+    if style.waits_for_exit:
+        session.subject.pending, session.on_leaving = _rules(session), commit
+    else:
+        _store(style, session, _rules(session))
+
+
+def _set_counting(is_on: bool, session: CliSession) -> None:
+    counted, edited = session.settings.counted, {session.subject.id}
+    session.change(counted=counted | edited if is_on else counted - edited)
+
+
+def _delete(family: MockFamily, session: CliSession, name: str) -> None:
+    settings, gone = session.settings, AclId(family, name)
+    kept = {acl: rules for acl, rules in settings.acls.items() if acl != gone}
+    session.change(acls=kept, counted=settings.counted - {gone})
+
+
+def _bind(style: AclStyle, family: MockFamily, session: CliSession, name: str) -> None:
+    acls = {**session.interface.acls, family: name}
+    _configure_if_it_fits(style, session, session.settings.with_interface(session.port, acls=acls))
+
+
+def _unbind(family: MockFamily, session: CliSession, *_: str) -> None:
+    kept = {each: name for each, name in session.interface.acls.items() if each is not family}
+    session.change_interface(acls=kept)
+
+
+def _rules(session: CliSession) -> Mapping[str, MockRule]:
+    edited: EditedAcl = session.subject
+    return session.settings.acls.get(edited.id, {}) if edited.pending is None else edited.pending
+
+
+def _store(style: AclStyle, session: CliSession, rules: Mapping[str, MockRule]) -> None:
+    if session.subject.pending is None:
+        _configure_if_it_fits(style, session, session.settings.with_acl(session.subject.id, rules))
+    else:
+        session.subject.pending = rules
+
+
+def _configure_if_it_fits(style: AclStyle, session: CliSession, new: MockSettings) -> None:
+    if style.entries(new) > max(session.bridge.acl_capacity(), style.entries(session.settings)):
+        raise CommandRejected(style.table_full)
+    session.bridge.configure(new)
+
+
+def _add(style: AclStyle, build: _Builder, session: CliSession, *fields: object) -> None:
+    _insert(style, build, session, _last_number(_rules(session)) + 10, *fields)
+
+
+def _insert(
+    style: AclStyle,
+    build: _Builder,
+    session: CliSession,
+    number: int,
+    *fields: object,
+) -> None:
+    rules, rule = _rules(session), replace(build(*fields), sequence=number)
+    if rule.text in rules:  # a duplicate is ignored
+        return
+    longer = {**rules, rule.text: rule}
+    if number <= _last_number(rules):
+        if any(other.sequence == number for other in rules.values()):
+            raise CommandRejected(style.duplicate_sequence)
+        longer = dict(sorted(longer.items(), key=lambda item: item[1].sequence))
+    session.bridge.matches.pop((session.subject.id, rule.text), None)  # those of an earlier life
+    _store(style, session, longer)
+
+
+def _last_number(rules: Mapping[str, MockRule]) -> int:
+    assert isinstance(rules, dict)  # which can be read from its end
+    last: MockRule | None = next(reversed(rules.values()), None)
+    return last.sequence if last else 0
+
+
+def _remove(style: AclStyle, build: _Builder, session: CliSession, *fields: object) -> None:
+    rules = dict(_rules(session))
+    if rules.pop(build(*fields).text, None):
+        _store(style, session, rules)
+
+
+def _remove_number(style: AclStyle, session: CliSession, number: int) -> None:
+    _store(style, session, {t: r for t, r in _rules(session).items() if r.sequence != number})
+
+
+def _forms(style: AclStyle, family: MockFamily) -> dict[str, _Builder]:
+    """Return each pattern of a rule, with the function that builds the rule from its arguments."""
+    icmp = {IPPROTO_ICMP: "icmp"} if family is MockFamily.IPV4 else {IPPROTO_ICMPV6: style.icmpv6}
+    names, address = icmp | {IPPROTO_TCP: "tcp", IPPROTO_UDP: "udp"}, family.name
+    forms: dict[str, _Builder] = {}
+    for action in ("permit", "deny"):
+        if family is MockFamily.MAC:
+            forms[f"{action} STATION STATION [ETHERTYPE]"] = partial(_mac_rule, action)
+            continue
+        build = partial(_ip_rule, family, names, action)
+        forms[f"{action} {family} {address} {address}"] = partial(build, None)
+        forms[f"{action} PROTOCOL {address} {address}"] = build
+        for protocol, name in names.items():
+            end = f"{address} [SERVICE]" if name in ("tcp", "udp") else address
+            forms[f"{action} {name} {end} {end}"] = partial(build, protocol)
+    return forms
+
+
+def _rule(
+    text: str, protocol: FieldMatch, source: FieldMatch, destination: FieldMatch, *ports: range
+) -> MockRule:
+    value = pack(protocol.value, source.value, destination.value)
+    mask = pack(protocol.mask, source.mask, destination.mask)
+    return MockRule(text.strip(), 0, text.startswith("permit"), value, mask, *ports)
+
+
+def _mac_rule(
+    action: str, source: FieldMatch, destination: FieldMatch, *ethertypes: FieldMatch
+) -> MockRule:
+    ethertype = ethertypes[0] if ethertypes else FieldMatch("")
+    text = f"{action} {source.text} {destination.text} {ethertype.text}"
+    return _rule(text, ethertype, source, destination)
+
+
+def _ip_rule(
+    family: MockFamily,
+    names: Mapping[int, str],
+    action: str,
+    number: int | None,
+    *fields: FieldMatch | range,
+) -> MockRule:
+    protocol = FieldMatch(family)
+    if number is not None:
+        protocol = FieldMatch(names.get(number, str(number)), number, 0xFF)
+    words, addresses, ports = [action, protocol.text], [], [ANY_PORT, ANY_PORT]
+    for field in fields:
+        if isinstance(field, FieldMatch):
+            addresses.append(field)
+            words.append(field.text)
+        else:
+            ports[len(addresses) - 1] = field
+            words.append(f"eq {field[0]}" if len(field) == 1 else f"range {field[0]} {field[-1]}")
+    source, destination = addresses
+    return _rule(" ".join(words), protocol, source, destination, *ports)

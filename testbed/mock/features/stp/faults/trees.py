@@ -1,0 +1,195 @@
+"""Faults inside the state machines of spanning tree."""
+
+from abc import ABC
+from functools import cache
+
+from testbed.mock.faults import Bridge, fault
+from testbed.mock.features.stp.bpdu import BpduFlag, MockBpdu, Vector
+from testbed.mock.features.stp.legacy import LegacyTree
+from testbed.mock.features.stp.port import NEVER, MockRole, MockState, TreePort
+from testbed.mock.features.stp.rapid import RapidTree
+from testbed.mock.features.stp.tree import MockTree
+
+
+class TreeFault(Bridge):
+    """A fault in a state machine. Its nested class `Part` overrides the trees it derives from."""
+
+    def tree_kind(self, kind: type[MockTree]) -> type[MockTree]:
+        parts = [vars(each)["Part"] for each in type(self).__mro__ if "Part" in vars(each)]
+        return _mixed(*(part for part in parts if issubclass(kind, part.__bases__[0])), kind)
+
+
+@cache
+def _mixed(*bases: type[MockTree]) -> type[MockTree]:
+    return type("FaultyTree", bases, {})
+
+
+@fault(
+    "stp_never_forwards",
+    "stp",
+    "Bring a port up, and wait twice the forward delay.",
+    "https://github.com/logicog/RTLPlayground/pull/303",
+)
+class NeverForwards(TreeFault):
+    """The forward delay never ends."""
+
+    class Part(MockTree, ABC):
+        def _moves_on_at(self, port: TreePort) -> float:
+            return NEVER
+
+
+@fault("stp_forward_delay_halved", "stp", "Time a port from link up to forwarding.")
+class ForwardDelayHalved(TreeFault):
+    """A port listens and learns for half the forward delay each."""
+
+    class Part(MockTree, ABC):
+        def _moves_on_at(self, port: TreePort) -> float:
+            return super()._moves_on_at(port) - self.times.forward_delay / 2
+
+
+@fault("stp_hellos_are_slow", "stp", "Time the gap between two BPDUs.")
+class HellosAreSlow(TreeFault):
+    """Hellos come at twice the hello time."""
+
+    class Part(MockTree, ABC):
+        def _next_hello(self) -> float:
+            return super()._next_hello() + self.times.hello_time
+
+
+@fault(
+    "stp_keeps_own_timers",
+    "stp",
+    "Offer a root with other timers, and check those that are passed on.",
+)
+class KeepsOwnTimers(TreeFault):
+    """A bridge uses its own timers, not the root's."""
+
+    class Part(MockTree, ABC):
+        def _elect(self) -> None:
+            super()._elect()
+            self.times = self.own_times._replace(message_age=self.times.message_age)
+
+
+@fault("stp_edge_port_stays_edge", "stp", "Send BPDUs that must block an edge port.")
+class EdgePortStaysEdge(TreeFault):
+    """An edge port that hears a BPDU goes on forwarding."""
+
+    class Part(MockTree, ABC):
+        def _run(self) -> None:
+            for port in self.ports.values():
+                port.is_edge |= port.config.portfast
+            super()._run()
+
+
+@fault("stp_always_designated", "stp", "Offer a second path to the root, which must block.")
+class AlwaysDesignated(TreeFault):
+    """A port that should be an alternate is designated."""
+
+    class Part(MockTree, ABC):
+        def _role(self, port: TreePort) -> MockRole:
+            role = super()._role(port)
+            return MockRole.DESIGNATED if role is MockRole.ALTERNATE else role
+
+
+@fault(
+    "stp_unblocks_at_once", "stp", "Fail the root port under legacy STP, and time the alternate."
+)
+class UnblocksAtOnce(TreeFault):
+    """Under legacy STP, a port that stops blocking forwards at once."""
+
+    class Part(LegacyTree):
+        def _enter(self, port: TreePort, state: MockState) -> None:
+            super()._enter(port, MockState.FORWARDING if state is MockState.LISTENING else state)
+
+
+@fault(
+    "stp_believes_worse_news",
+    "stp",
+    "Under legacy STP, have the root's neighbour claim a worse root.",
+)
+class BelievesWorseNews(TreeFault):
+    """Under legacy STP, worse news from the same sender is taken before the old expires."""
+
+    class Part(LegacyTree):
+        def _supersedes(self, new: Vector, held: Vector) -> bool:
+            return new[2:] == held[2:] or super()._supersedes(new, held)
+
+
+@fault("stp_does_not_relay", "stp", "Offer a legacy root, and listen on a designated port.")
+class DoesNotRelay(TreeFault):
+    """Under legacy STP, only the root sends hellos."""
+
+    class Part(LegacyTree):
+        def _announce(self) -> None:
+            if self.root_port is None:
+                super()._announce()
+
+
+@fault(
+    "stp_rapid_ignores_worse_news",
+    "stp",
+    "Under RSTP, have the root's neighbour claim a worse root.",
+)
+class RapidIgnoresWorseNews(TreeFault):
+    """Under RSTP, worse news from the same sender waits for the old to expire."""
+
+    class Part(RapidTree):
+        def _hear_superior(self, port: TreePort, bpdu: MockBpdu) -> None:
+            if bpdu.vector <= self._held(port):
+                super()._hear_superior(port, bpdu)
+
+
+@fault("stp_ignores_agreement", "stp", "Agree to a port's proposal, and time it to forwarding.")
+class IgnoresAgreement(TreeFault):
+    """A port that is agreed with still waits out the forward delay."""
+
+    class Part(RapidTree):
+        def _receive(self, port: TreePort, bpdu: MockBpdu) -> None:
+            super()._receive(port, bpdu._replace(flags=bpdu.flags & ~BpduFlag.AGREEMENT))
+
+
+@fault(
+    "stp_agrees_without_sync",
+    "stp",
+    "Propose a better root, and check that the other ports stop forwarding.",
+)
+class AgreesWithoutSync(TreeFault):
+    """A proposal is agreed to while the other ports still forward."""
+
+    class Part(RapidTree):
+        def _answer(self, port: TreePort) -> None:
+            port.agrees |= port.role is MockRole.ROOT
+            super()._answer(port)
+
+
+@fault("stp_slow_failover", "stp", "Fail the root port under RSTP, and time the alternate.")
+class SlowFailover(TreeFault):
+    """Under RSTP, a new root port waits out the forward delay."""
+
+    class Part(RapidTree):
+        def _reroot(self, root_port: TreePort) -> None:
+            pass
+
+
+@fault(
+    "stp_ignores_dispute", "stp", "Send inferior BPDUs that claim to be designated and learning."
+)
+class IgnoresDispute(TreeFault):
+    """A port goes on forwarding to a neighbour that cannot hear it."""
+
+    class Part(RapidTree):
+        def _hear_inferior(self, port: TreePort, bpdu: MockBpdu) -> None:
+            super()._hear_inferior(port, bpdu._replace(flags=bpdu.flags & ~BpduFlag.LEARNING))
+
+
+@fault(
+    "stp_never_returns_to_rapid",
+    "stp",
+    "Send legacy BPDUs and then RST BPDUs, and check what the port sends.",
+)
+class NeverReturnsToRapid(TreeFault):
+    """A port that has fallen back to legacy STP stays so."""
+
+    class Part(RapidTree):
+        def _migrate(self, port: TreePort, is_legacy: bool) -> None:
+            super()._migrate(port, is_legacy or port.legacy_peer)

@@ -1,0 +1,1 @@
+"""Faults of VLANs, tags and flooding."""

@@ -1,1 +1,0 @@
-"""The mock's command line, in the dialect of Cisco IOS."""
