@@ -8,7 +8,7 @@ import typer
 from agents import options
 from hil.options import DepthOption, GraphOption
 from testbed.errors import InputError, near_match
-from testbed.lab_option import fall_back_to_mock
+from testbed.session.lab_option import fall_back_to_mock
 
 if TYPE_CHECKING:
     from agents.review import Pending
@@ -44,7 +44,7 @@ def generate(
     Exit status: 0 all written; 1 the switch failed a case; 2 bad input; 3 the model, its server or
     the bench failed.
     """
-    from generators.suite import save_by_recipes, stock_outlines
+    from generators.derive.suite import save_by_recipes, stock_outlines
     from hil.knowledge import informed_lab
     from hil.plugin.reporter import run_command
 
@@ -128,7 +128,7 @@ def write(
     from agents.authoring.workspace import Workspace
     from agents.model import one_line
     from agents.requirements import read_requirements
-    from generators.suite import note, stock_outlines
+    from generators.derive.suite import note, stock_outlines
     from hil.knowledge import informed_lab
     from hil.plugin.reporter import run_command
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from testbed.documents import Version, refuse_other_version
 from testbed.errors import InputError
-from testbed.files import read_text, writing_to
+from testbed.formats.files import read_text, writing_to
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -14,7 +14,7 @@ import typer
 from rich.console import Console, RenderableType
 
 from testbed.errors import InputError, unknown
-from testbed.files import read_text
+from testbed.formats.files import read_text
 
 _CHOICES = "[a]pprove, [e]dit, send [b]ack, [o]verrule, [s]kip, [q]uit"
 

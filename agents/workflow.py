@@ -52,7 +52,7 @@ W = TypeVar("W")
 
 
 @dataclass
-class Hands(Generic[W]):
+class StageContext(Generic[W]):
     """What a stage acts with. It notes what was used, for the trace."""
 
     world: W
@@ -72,7 +72,7 @@ class Hands(Generic[W]):
 
 @dataclass(frozen=True)
 class Stage(Generic[J, W]):
-    act: Callable[[J, Hands[W]], Any]
+    act: Callable[[J, StageContext[W]], Any]
     decide: Callable[[J, Any], tuple[str, J]]
     """From the job and what `act` returned, to a branch and the job as it then is."""
     branches: Mapping[str, str]
@@ -104,7 +104,7 @@ def run(workflow: Workflow[J, W], job: J, world: W, ask: Ask, folder: Path) -> J
         if job.trace and job.trace[-1].branch in (NO_REPLY, NO_BENCH):
             job = job.but(stage=job.trace[-1].stage, problem="")
     while job.stage in workflow.stages:
-        hands = Hands(world, ask)
+        hands = StageContext(world, ask)
         try:
             outcome = workflow.stages[job.stage].act(job, hands)
         except ModelFailure as failure:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from generators.suite import stock_suite
+from generators.derive.suite import stock_suite
 from hil.scenario.script import script_name, write_script
 from testbed.lab import Lab
 
@@ -17,7 +17,8 @@ ONLY_ABOUT_FRAMES = r"stream|stp\.(advertises|notifies|calms)|mac_table\.holds"
 NEGATIVE_CHECK = r"bench\.refuses|advertises_nothing"
 
 FRAMES_ARE_NOT_JUDGED = """
-from hil.bench import acl, probe
+from hil.bench import probe
+from hil.features.acl import checks as acl
 
 probe._wrong_ports = lambda probe, delivery: set()
 acl.PortAcl._probe = lambda *arguments: None

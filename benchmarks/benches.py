@@ -13,9 +13,9 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from generators.suite import stock_suite
+from generators.derive.suite import stock_suite
 from hil.reports.files import read_results
-from hil.scenario_files import save_scenario
+from hil.scenario.files import save_scenario
 from testbed.lab import built_in_labs, load_lab
 
 BENCHES = 4

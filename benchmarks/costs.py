@@ -12,9 +12,9 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from generators.suite import stock_suite
+from generators.derive.suite import stock_suite
 from hil.reports.files import read_results
-from hil.scenario.estimate import Work, expected_time, work
+from hil.scenario.estimate import Workload, expected_time, work
 from testbed.lab import load_lab
 
 
@@ -35,7 +35,7 @@ def main(lab_name: str, *options: str) -> None:
     cases = [(work(one, lab), seconds[one.id]) for one in scenarios]
     print(f"{expected_time(scenarios, lab)}, and took {sum(seconds.values()):.0f} s")
     costs: list[float] = []
-    for index, kind in enumerate(Work._fields):
+    for index, kind in enumerate(Workload._fields):
         # The cases in which this is the last kind of work show its cost, once the others are known.
         chosen = [
             (done, took) for done, took in cases if done[index] and not any(done[index + 1 :])

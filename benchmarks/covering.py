@@ -7,7 +7,7 @@ import sys
 from itertools import combinations
 from time import process_time
 
-from generators.combinations import covering_rows
+from generators.derive.combinations import covering_rows
 
 # "4^15 3^17" is 15 parameters of 4 values and 17 of 3.
 PICT_ROWS = {

@@ -28,10 +28,10 @@ from agents.extraction.workflow import WORKFLOW, Proposals, new_reading
 from agents.model import Call, Model, ModelOptions
 from agents.model.calls import R
 from agents.workflow import run
+from generators.graph.schema import Manual
 from generators.manuals import Chunk, chunks, read_manual
-from generators.schema import Manual
 from testbed.errors import BenchError, InputError
-from testbed.files import read_bytes
+from testbed.formats.files import read_bytes
 
 LABELS = Path(__file__).with_name("extraction-labels.yaml")
 Found = dict[str, set[str]]

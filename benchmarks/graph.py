@@ -12,11 +12,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from generators.graph import graph_for
-from generators.outlines import derive_outlines
-from generators.schema import Node, edges
-from generators.stores import Store, open_store
-from generators.suite import by_recipes
+from generators.derive.outlines import derive_outlines
+from generators.derive.suite import by_recipes
+from generators.graph.device_graph import graph_for
+from generators.graph.schema import Node, edges
+from generators.graph.stores import Store, open_store
 
 SIZES = 5_000, 50_000
 ROUNDS = 3

@@ -29,7 +29,7 @@ from cosmic_ray.plugins import get_operator, operator_names
 
 import testbed
 from hil.bench.case import Case
-from hil.gathering import gather
+from hil.collect import gather
 from hil.knowledge import informed_lab
 from hil.mutation.suite import Suite, Test, Trial, passing, with_suite
 from testbed.errors import BenchError

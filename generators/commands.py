@@ -11,7 +11,7 @@ from testbed.errors import InputError
 
 if TYPE_CHECKING:
     from testbed.lab import Device
-from testbed.lab_option import LabOrMock
+from testbed.session.lab_option import LabOrMock
 
 LabOption = Annotated[str | None, typer.Option(help="The lab whose `graph:` and `device:` to use.")]
 Version = Annotated[
@@ -59,8 +59,8 @@ def show(
     lab: LabOption = None,
 ) -> None:
     """Sum the graph up, or show one thing's facts, sources, neighbours and outlines."""
-    from generators.graph import graph_for, read_nodes
-    from generators.show import details, overview
+    from generators.graph.device_graph import graph_for, read_nodes
+    from generators.graph.show import details, overview
 
     location, device = graph_source(graph, lab)
     nodes = read_nodes(location)
@@ -71,8 +71,8 @@ def show(
 @graph_commands.command()
 def query(cypher: str, graph: GraphOption = None, lab: LabOption = None) -> None:
     """Run read-only Cypher on Neo4j, and print each row as JSON."""
-    from generators.stores import is_url
-    from generators.stores.neo4j import Neo4jStore
+    from generators.graph.stores import is_url
+    from generators.graph.stores.neo4j import Neo4jStore
 
     location = graph_source(graph, lab)[0]
     if not (location and is_url(location)):
@@ -94,10 +94,10 @@ def coverage(
 
     If old cases have been ingested, also list what they lack. With --graph, that needs no run.
     """
-    import generators.coverage
-    from generators.graph import graph_for, read_nodes
-    from generators.old_suite.lacks import lacks
-    from generators.stores import is_url
+    import generators.derive.coverage
+    from generators.graph.device_graph import graph_for, read_nodes
+    from generators.graph.stores import is_url
+    from generators.imported_tests.lacks import lacks
     from hil.reports.files import read_results
 
     has_run = run or Path("hil-out").exists()
@@ -108,16 +108,16 @@ def coverage(
     if not graph and is_url(results.run.graph or ""):  # No file picks where the password goes.
         raise InputError(f"that run used Neo4j: give --graph {results.run.graph}")
     in_force = graph_for(read_nodes(graph or results.run.graph), results.run.device)
-    print(*generators.coverage.coverage(in_force, results), *lacks(in_force), sep="\n")
+    print(*generators.derive.coverage.coverage(in_force, results), *lacks(in_force), sep="\n")
 
 
 @graph_commands.command()
 def diff(old: Version, new: Version) -> None:
     """List the facts that were added, removed or changed between two versions of a graph."""
-    import generators.diff
-    from generators.diff import read_version
+    import generators.graph.diff
+    from generators.graph.diff import read_version
 
-    print(*generators.diff.diff(read_version(old), read_version(new)), sep="\n")
+    print(*generators.graph.diff.diff(read_version(old), read_version(new)), sep="\n")
 
 
 @graph_commands.command()
@@ -130,8 +130,8 @@ def export(
     lab: LabOption = None,
 ) -> None:
     """Write the whole graph as YAML or GraphML, or its state machines as a picture."""
-    from generators.export import as_dot, as_graphml, as_svg, as_yaml, save_export
-    from generators.graph import graph_for, read_nodes
+    from generators.graph.device_graph import graph_for, read_nodes
+    from generators.graph.export import as_dot, as_graphml, as_svg, as_yaml, save_export
 
     location, device = graph_source(graph, lab)
     nodes = read_nodes(location)

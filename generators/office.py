@@ -4,7 +4,7 @@ import zlib
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
-from testbed.files import BadContent
+from testbed.formats.files import BadContent
 
 MOST_UNPACKED_BYTES = 50_000_000
 MOST_ELEMENTS = 1_500_000

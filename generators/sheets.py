@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from generators.office import office_file
-from testbed.files import MAX_BYTES, BadContent
+from testbed.formats.files import MAX_BYTES, BadContent
 
 MOST_ROWS = 200_000
 MOST_COLUMNS = 2_000

@@ -3,7 +3,7 @@
 These names and the `bench` fixture are the whole public API.
 """
 
-from hil.bpdu import Bpdu
+from hil.features.stp.bpdu import Bpdu
 from hil.frames import Frame, broadcast, ipv4, ipv6, multicast, unicast, unknown_unicast
 from testbed.features.acl import Acl, Deny, Permit, RemoveAcl
 from testbed.features.fdb import Ageing, StaticMac

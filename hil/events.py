@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationEr
 
 from testbed.documents import refuse_other_version
 from testbed.errors import InputError
-from testbed.files import MAX_BYTES, too_large
+from testbed.formats.files import MAX_BYTES, too_large
 from testbed.lab import Device
 from testbed.profile import Profile
 from testbed.stp import Role, State
@@ -23,51 +23,51 @@ def printable(text: str) -> str:
     return re.sub(r"[^\n -~]", lambda c: c[0] if c[0].isprintable() else ascii(c[0])[1:-1], text)
 
 
-Text = Annotated[str, AfterValidator(printable)]
+PrintableText = Annotated[str, AfterValidator(printable)]
 Hex = Annotated[str, Field(pattern=r"^([0-9a-f]{2})*$")]
 EvidencePath = Annotated[str, Field(pattern=r"^evidence/[A-Za-z0-9_][A-Za-z0-9_-]*$")]
 """A folder, from the log's own."""
 
 
 class Identity(BaseModel, frozen=True):
-    model: Text
-    firmware: Text
+    model: PrintableText
+    firmware: PrintableText
 
 
-class Setting(BaseModel, frozen=True):
+class RunSetup(BaseModel, frozen=True):
     """What a lab file and its graph say of a bench."""
 
-    lab: Text
+    lab: PrintableText
     platform: str
     profile: Profile
-    graph: Text | None = None
+    graph: PrintableText | None = None
     device: Device | None = None
-    command: Text
+    command: PrintableText
     """The `hil run` that repeats it."""
     ports: tuple[Port, ...] = ()
     """Those that are cabled to the tester."""
     links: tuple[Cable, ...] = ()
 
 
-class Requirement(BaseModel, frozen=True):
+class LinkedRequirement(BaseModel, frozen=True):
     """What a `requirement` marker says of one id."""
 
-    id: Text
-    text: Text = ""
-    source: Text = ""
+    id: PrintableText
+    text: PrintableText = ""
+    source: PrintableText = ""
     """Where it is written, such as a file and line."""
-    link: Text = ""
+    link: PrintableText = ""
     """How the case was tied to it, such as "judged"."""
 
 
 class PlannedCase(BaseModel, frozen=True):
-    id: Text
-    claim: Text = ""
-    author: Text | None = None
-    markers: tuple[Text, ...] = ()
+    id: PrintableText
+    claim: PrintableText = ""
+    author: PrintableText | None = None
+    markers: tuple[PrintableText, ...] = ()
     """Those without arguments, such as `vlan`."""
-    covers: tuple[Text, ...] = ()
-    requirements: tuple[Requirement, ...] = ()
+    covers: tuple[PrintableText, ...] = ()
+    requirements: tuple[LinkedRequirement, ...] = ()
 
     @property
     def name(self) -> str:
@@ -82,50 +82,50 @@ class PlannedCase(BaseModel, frozen=True):
 class Baseline(BaseModel, frozen=True):
     """An earlier run, which tells the last good firmware."""
 
-    device: Text
-    time: Text
-    passed: tuple[Text, ...]
+    device: PrintableText
+    time: PrintableText
+    passed: tuple[PrintableText, ...]
     """The ids of the cases."""
 
 
 class RunRequest(BaseModel, frozen=True):
     """What the user asked of a run, beside its labs."""
 
-    out: Text = "hil-out"
-    selection: Text = ""
+    out: PrintableText = "hil-out"
+    selection: PrintableText = ""
     """The options that choose cases, such as `-m stp`. The run's command ends with them."""
     left_out: tuple[PlannedCase, ...] = ()
     """The cases that the selection does not choose."""
-    listed: tuple[Requirement, ...] = ()
+    listed: tuple[LinkedRequirement, ...] = ()
     """The requirements that should each have a test."""
     baseline: Baseline | None = None
 
 
-class RunStarted(Setting, RunRequest, frozen=True):
+class RunStarted(RunSetup, RunRequest, frozen=True):
     """With several benches, it has all their names and platforms, and the rest of the first."""
 
     event: Literal["run started"] = "run started"
     version: Literal[1] = 1
     time: str
-    notes: tuple[Text, ...]
-    benches: tuple[Setting, ...] = ()
+    notes: tuple[PrintableText, ...]
+    benches: tuple[RunSetup, ...] = ()
     """If there are several."""
-    rules: tuple[Requirement, ...] = ()
+    rules: tuple[LinkedRequirement, ...] = ()
     """Those of the graph that the cases cover."""
 
-    def on(self, bench: str | None) -> Setting:
+    def on(self, bench: str | None) -> RunSetup:
         return next((one for one in self.benches if one.lab == bench), self)
 
 
 class OnBench(BaseModel, frozen=True):
-    bench: Text | None = None
+    bench: PrintableText | None = None
     """Its name, if the run has several."""
 
 
 class Connected(OnBench, frozen=True):
     event: Literal["connected"] = "connected"
     switches: dict[str, Identity]
-    seed: Text
+    seed: PrintableText
     """The frames' markers and the hosts' addresses derive from it."""
 
 
@@ -133,30 +133,30 @@ class Planned(BaseModel, frozen=True):
     event: Literal["planned"] = "planned"
     cases: tuple[PlannedCase, ...]
     left_out: tuple[PlannedCase, ...] = ()
-    rules: tuple[Requirement, ...] = ()
+    rules: tuple[LinkedRequirement, ...] = ()
     """`left_out` and `rules` add to those of `RunStarted`."""
 
 
 class CaseStarted(OnBench, frozen=True):
     event: Literal["case started"] = "case started"
-    case: Text
+    case: PrintableText
 
 
 class HandedOn(OnBench, frozen=True):
     """The bench turned out to lack something, so the case starts afresh on another."""
 
     event: Literal["handed on"] = "handed on"
-    case: Text
-    reason: Text
+    case: PrintableText
+    reason: PrintableText
 
 
-class Step(BaseModel, frozen=True):
+class StepLogged(BaseModel, frozen=True):
     event: Literal["step"] = "step"
-    case: Text
-    text: Text
+    case: PrintableText
+    text: PrintableText
 
 
-class Transition(NamedTuple):
+class PortTransition(NamedTuple):
     machine: str
     old: str
     new: str
@@ -174,19 +174,19 @@ class Observed(BaseModel, frozen=True):
     """The transitions that the switch was seen to make, and its timings and capacities."""
 
     event: Literal["observed"] = "observed"
-    case: Text
-    transitions: tuple[Transition, ...]
-    measures: dict[Text, Measure] = {}
+    case: PrintableText
+    transitions: tuple[PortTransition, ...]
+    measures: dict[PrintableText, Measure] = {}
 
 
-class Row(BaseModel, frozen=True):
+class PortRow(BaseModel, frozen=True):
     """What one port should have done, and what it did."""
 
     port: Port
-    configured: Text
-    expected: Text
-    seen: Text
-    fault: Text = ""
+    configured: PrintableText
+    expected: PrintableText
+    seen: PrintableText
+    fault: PrintableText = ""
 
 
 class RawFrame(BaseModel, frozen=True):
@@ -204,7 +204,7 @@ class Span(NamedTuple):
     end: float
 
 
-class Window(NamedTuple):
+class ExpectedWindow(NamedTuple):
     """When a port had to reach a role and a state, or for how long it had to keep them."""
 
     port: Port
@@ -221,19 +221,19 @@ class CaseView(BaseModel, frozen=True):
 
     ports: tuple[Port, ...] = ()
     """In the order in which the case reserved them."""
-    configured: tuple[tuple[Port, Text], ...] = ()
-    acls: tuple[tuple[Port, tuple[Text, ...]], ...] = ()
-    rows: tuple[Row, ...] = ()
+    configured: tuple[tuple[Port, PrintableText], ...] = ()
+    acls: tuple[tuple[Port, tuple[PrintableText, ...]], ...] = ()
+    rows: tuple[PortRow, ...] = ()
     frames: tuple[RawFrame, ...] = ()
     """The probe that went wrong, and then its copies."""
     spans: tuple[Span, ...] = ()
     """Of spanning tree, while it was watched."""
-    windows: tuple[Window, ...] = ()
-    deciding_rule: tuple[int | None, Text] | None = None
+    windows: tuple[ExpectedWindow, ...] = ()
+    deciding_rule: tuple[int | None, PrintableText] | None = None
     """The ACL rule that should have matched the probe. The implicit deny has no number."""
-    entry_fault: Text = ""
+    entry_fault: PrintableText = ""
     """What the port that the probe entered did wrong, if that is known."""
-    conditions: tuple[Text, ...] = ()
+    conditions: tuple[PrintableText, ...] = ()
     """The kinds of settings and frames, by which failures are grouped."""
 
 
@@ -241,7 +241,7 @@ class Evidence(BaseModel, frozen=True):
     """What one run of a case left behind. A late frame brings a newer one."""
 
     event: Literal["evidence"] = "evidence"
-    case: Text
+    case: PrintableText
     run: int = 1
     folder: EvidencePath
     files: tuple[Annotated[str, Field(pattern=r"^[a-z]+\.[a-z]+$")], ...]
@@ -254,10 +254,10 @@ class Verdict(OnBench, frozen=True):
     """A case may get several, as when a frame turns up late. The gravest stands."""
 
     event: Literal["verdict"] = "verdict"
-    case: Text
+    case: PrintableText
     status: Status
-    message: Text = ""
-    observed: Text | None = None
+    message: PrintableText = ""
+    observed: PrintableText | None = None
     seconds: float = 0
     run: int = 1
     """Which run of the case it judges, when cases are repeated."""
@@ -271,14 +271,14 @@ class Problem(BaseModel, frozen=True):
     """Trouble that belongs to no case."""
 
     event: Literal["problem"] = "problem"
-    subject: Text
-    message: Text
+    subject: PrintableText
+    message: PrintableText
     bad_input: bool = False
 
 
 class Note(BaseModel, frozen=True):
     event: Literal["note"] = "note"
-    text: Text
+    text: PrintableText
 
 
 class RunFinished(BaseModel, frozen=True):
@@ -288,7 +288,7 @@ class RunFinished(BaseModel, frozen=True):
 MOST_LOG_BYTES = 200_000_000
 """Of an event log, or of results.json, that is to be read."""
 INTERRUPTED = Problem(subject="run", message="interrupted")
-CaseEvent = CaseStarted | HandedOn | Step | Observed | Evidence | Verdict
+CaseEvent = CaseStarted | HandedOn | StepLogged | Observed | Evidence | Verdict
 Event = RunStarted | Planned | Connected | CaseEvent | Problem | Note | RunFinished
 _EVENTS: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
 

@@ -3,7 +3,7 @@
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from hil.events import Requirement
+from hil.events import LinkedRequirement
 from testbed.errors import InputError
 from testbed.lab import Lab, load_lab
 
@@ -25,14 +25,16 @@ def fact_ids(lab: Lab) -> set[str]:
     return set(entry_points(group="hil.knowledge")["facts"].load()(lab))
 
 
-def rules_of(lab: Lab) -> list[Requirement]:
+def rules_of(lab: Lab) -> list[LinkedRequirement]:
     """Return the rules of the lab's graph, each with its source."""
     return list(entry_points(group="hil.knowledge")["rules"].load()(lab))
 
 
-def listed_requirements(path: Path) -> list[Requirement]:
+def listed_requirements(path: Path) -> list[LinkedRequirement]:
     """Read a file of requirements, in any format that `hil write` takes."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file of requirements")
     read = entry_points(group="hil.knowledge")["requirements"].load()(str(path))
-    return [Requirement(id=one.id or "", text=one.text, source=one.source) for one in read.found]
+    return [
+        LinkedRequirement(id=one.id or "", text=one.text, source=one.source) for one in read.found
+    ]

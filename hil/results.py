@@ -24,15 +24,15 @@ from hil.events import (
     OnBench,
     Planned,
     PlannedCase,
+    PortRow,
+    PortTransition,
+    PrintableText,
     Problem,
-    Row,
     RunFinished,
+    RunSetup,
     RunStarted,
-    Setting,
     Status,
-    Step,
-    Text,
-    Transition,
+    StepLogged,
     Verdict,
 )
 
@@ -57,23 +57,23 @@ class Exit(IntEnum):
 
 class CaseResult(PlannedCase, frozen=True):
     status: Status
-    bench: Text | None = None
+    bench: PrintableText | None = None
     """Where the verdict was reached, if the run had several benches."""
-    message: Text = ""
-    observed: Text | None = None
-    again: Text | None = None
-    steps: tuple[Text, ...] = ()
-    transitions: tuple[Transition, ...] = ()
+    message: PrintableText = ""
+    observed: PrintableText | None = None
+    again: PrintableText | None = None
+    steps: tuple[PrintableText, ...] = ()
+    transitions: tuple[PortTransition, ...] = ()
     seconds: float = 0
     runs: dict[Status, int] | None = None
     """If the case was repeated, how many runs came to each verdict."""
-    measures: dict[Text, Measure] = {}
-    rows: tuple[Row, ...] = ()
+    measures: dict[PrintableText, Measure] = {}
+    rows: tuple[PortRow, ...] = ()
     uses_switch: bool = True
     """False for a pass of a test that has no bench, which says nothing of the switch."""
-    entry_fault: Text | None = None
+    entry_fault: PrintableText | None = None
     """What the port that the frame entered did wrong, if that is known."""
-    conditions: tuple[Text, ...] = ()
+    conditions: tuple[PrintableText, ...] = ()
     folder: EvidencePath | None = None
     evidence: Evidence | None = Field(None, exclude=True)
     """Of the run that the verdict comes from."""
@@ -257,7 +257,7 @@ def _judge(
         observed=gravest.observed,
         uses_switch=gravest.uses_switch,
         again=_again(run, setting, case.id, names) if bad else None,
-        steps=[event.text for event in events if isinstance(event, Step)],
+        steps=[event.text for event in events if isinstance(event, StepLogged)],
         transitions=[one for event in observed for one in event.transitions],
         measures={name: one for event in observed for name, one in event.measures.items()},
         rows=evidence.scene.rows if evidence and gravest.observed else (),
@@ -269,7 +269,7 @@ def _judge(
     )
 
 
-def _again(run: RunStarted, setting: Setting, case: str, names: Counter[str]) -> str:
+def _again(run: RunStarted, setting: RunSetup, case: str, names: Counter[str]) -> str:
     """Return the command that runs just this case, into another folder than this run's."""
     name = case.partition("::")[2]
     folder = "hil-out" if PurePath(run.out).name in ("", "..") else PurePath(run.out)

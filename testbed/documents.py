@@ -12,13 +12,13 @@ from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationErro
 from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
 from testbed.errors import InputError, unknown
-from testbed.files import read_text
-from testbed.yaml_reader import Place, YamlReader
+from testbed.formats.files import read_text
+from testbed.formats.yaml_reader import Place, YamlReader
 
 _SECONDS_IN = {"ms": 0.001, "s": 1, "sec": 1, "min": 60}
 
 
-class Mistake(ValueError):
+class FieldError(ValueError):
     """What a validator found wrong, and where below the validated value."""
 
     def __init__(self, message: str, *place: str | int) -> None:
@@ -37,7 +37,7 @@ class Version:
             return version
         known = "version 1" if self.newest == 1 else f"versions 1 to {self.newest}"
         advice = "; upgrade hil" if version > self.newest else ""
-        raise Mistake(f"this hil reads {known} of the format, not {version}{advice}", "version")
+        raise FieldError(f"this hil reads {known} of the format, not {version}{advice}", "version")
 
     def __get_pydantic_core_schema__(self, kind: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         return core_schema.no_info_after_validator_function(self.check, handler(kind))
@@ -60,7 +60,7 @@ class Document(BaseModel):
                     rule.check(int(version))  # First, as a later version has keys that we lack.
         for key in data:
             if key not in keys:
-                raise Mistake(unknown("key", str(key), keys), key)
+                raise FieldError(unknown("key", str(key), keys), key)
         # A key with nothing after it counts as left out, and a choice may be in any letter case.
         return {
             key: value.lower() if key in choices and isinstance(value, str) else value
@@ -85,7 +85,7 @@ def refuse_other_version(path: Path, content: str | bytes, newest: int = 1) -> N
     """Raise if JSON that could not be read states a version outside 1 to `newest`."""
     try:
         Version(newest).check(int(json.loads(content)["version"]))
-    except Mistake as mistake:
+    except FieldError as mistake:
         raise InputError(f"{path}: version: {mistake}") from None
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         pass
@@ -126,7 +126,7 @@ def load(
     check: Callable[[D], object] = id,
 ) -> D:
     """Read a YAML file as `model`. Each scalar passes through `expand`, and the result through
-    `check`, which may raise a `Mistake`."""
+    `check`, which may raise a `FieldError`."""
     text = read_text(path, verbatim=True)
     return _validated(model, YamlReader(path, expand), text, path.absolute().parent, check)
 
@@ -142,7 +142,7 @@ def _validated(
     try:
         document = model.model_validate(reader.read(text), context={"folder": folder})
         check(document)
-    except Mistake as mistake:
+    except FieldError as mistake:
         raise reader.error(mistake.place, str(mistake)) from None
     except ValidationError as error:
         problems = dict.fromkeys(str(reader.error(*_explained(one))) for one in error.errors())
@@ -150,15 +150,15 @@ def _validated(
     return document
 
 
-def first_problem(error: ValidationError) -> Mistake:
+def first_problem(error: ValidationError) -> FieldError:
     """Return the first thing that is wrong with some data, in our own words, with its place."""
     place, message = _explained(error.errors()[0])
-    return Mistake(message, *place)
+    return FieldError(message, *place)
 
 
 def _explained(details: ErrorDetails) -> tuple[Place, str]:
     cause = details.get("ctx", {}).get("error")
-    place = (*details["loc"], *(cause.place if isinstance(cause, Mistake) else ()))
+    place = (*details["loc"], *(cause.place if isinstance(cause, FieldError) else ()))
     match details["type"]:
         case "missing":
             return place, f"the key {place[-1]!r} is missing"

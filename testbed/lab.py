@@ -19,7 +19,7 @@ from pydantic import (
     model_validator,
 )
 
-from testbed.documents import Document, Mistake, Version, in_seconds, load, short_form
+from testbed.documents import Document, FieldError, Version, in_seconds, load, short_form
 from testbed.errors import InputError, unknown
 from testbed.platforms import platform_named
 from testbed.platforms.base import Name, plain_name
@@ -50,9 +50,9 @@ class _Login(Document):
                 message = (
                     "it is empty: quote one that is null or starts with # or &, or leave it out"
                 )
-                raise Mistake(message, key)
+                raise FieldError(message, key)
             if re.fullmatch("[\u2018\u201c].*[\u2019\u201d]", str(data.get(key))):
-                raise Mistake("its quotes are curly: use straight ones", key)
+                raise FieldError("its quotes are curly: use straight ones", key)
         return data
 
 
@@ -214,17 +214,17 @@ class Lab(Document):
     def _reachable(self) -> Self:
         for name, switch in self.switches.items():
             if self.emulated and switch.platform not in ("ovs", "linux"):
-                raise Mistake("only ovs and linux can be emulated", "switches", name, "platform")
+                raise FieldError("only ovs and linux can be emulated", "switches", name, "platform")
             if not self.emulated and switch.platform != "mock":
                 _require(switch, ["host", "username", "vlans"], name)
             if (switch.platform == "mock") != (self.under_test[1].platform == "mock"):
-                raise Mistake("a lab has only mocks, or none", "switches", name, "platform")
+                raise FieldError("a lab has only mocks, or none", "switches", name, "platform")
             if self.virtual_time and not (self.emulated and switch.platform == "ovs"):
-                raise Mistake("only an emulated Open vSwitch can skip time", "virtual_time")
+                raise FieldError("only an emulated Open vSwitch can skip time", "virtual_time")
         if self.kept and not self.emulated:
-            raise Mistake("only an emulated lab can be kept running", "kept")
+            raise FieldError("only an emulated lab can be kept running", "kept")
         if self.served and (self.emulated or self.is_virtual):
-            raise Mistake("a served lab is neither emulated nor of the platform mock", "served")
+            raise FieldError("a served lab is neither emulated nor of the platform mock", "served")
         return self
 
     @model_validator(mode="after")
@@ -234,7 +234,7 @@ class Lab(Document):
             for port, interface in switch.ports.items():
                 if interface in cabled:
                     message = f"{interface} is already cabled to {cabled[interface]}"
-                    raise Mistake(message, "switches", name, "ports", port)
+                    raise FieldError(message, "switches", name, "ports", port)
                 cabled[interface] = f"{name} {port}"
         return self
 
@@ -245,15 +245,15 @@ class Lab(Document):
             try:
                 ends = list(map(_end, link))
             except ValueError as error:
-                raise Mistake(str(error), "links", index) from None
+                raise FieldError(str(error), "links", index) from None
             for end in ends:
                 if end.switch not in self.switches:
-                    raise Mistake(unknown("switch", end.switch, self.switches), "links", index)
+                    raise FieldError(unknown("switch", end.switch, self.switches), "links", index)
                 if end in taken:
-                    raise Mistake(f"{end} already has a cable", "links", index)
+                    raise FieldError(f"{end} already has a cable", "links", index)
                 taken.add(end)
             if ends[0].switch == ends[1].switch:
-                raise Mistake("a link joins two different switches", "links", index)
+                raise FieldError("a link joins two different switches", "links", index)
         return self
 
 
@@ -267,7 +267,7 @@ def _end(text: str) -> Port:
 def _require(switch: SwitchSpec, keys: Iterable[str], name: str) -> None:
     for key in keys:
         if key not in switch.model_fields_set:
-            raise Mistake(f"the key {key!r} is missing", "switches", name)
+            raise FieldError(f"the key {key!r} is missing", "switches", name)
 
 
 def built_in_labs() -> dict[str, Path]:

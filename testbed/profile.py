@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PlainSerializer
 
-from testbed.documents import Document, Mistake, Version, short_form
+from testbed.documents import Document, FieldError, Version, short_form
 from testbed.errors import unknown
 from testbed.vocabulary import format_vlans, parse_vlans
 
@@ -24,7 +24,7 @@ def _keys_among(kind: str, known: tuple[str, ...]) -> Callable[[Mapping[str, Any
     def check(mapping: Mapping[str, Any]) -> Any:
         for key in mapping:
             if key not in known:
-                raise Mistake(unknown(kind, key, known), key)
+                raise FieldError(unknown(kind, key, known), key)
         return mapping
 
     return check

@@ -17,7 +17,7 @@ from testbed.errors import BenchError
 from testbed.mock import VirtualClock
 from testbed.safety.guards import Scope
 from testbed.safety.journal import Journal
-from testbed.switch import Switch
+from testbed.session.switch import Switch
 
 HIL = Path(sys.executable).with_name("hil")
 ROOT = Path(__file__).parents[1]

@@ -8,17 +8,17 @@ import pytest
 import yaml
 
 from agents.requirements import read_requirements
+from generators.graph.knowledge_files import built_in, overlaid
 from generators.impact.configs import read_config
-from generators.knowledge_files import built_in, overlaid
-from generators.old_suite.sheets import read_cases
+from generators.imported_tests.sheets import read_cases
 from hil.bench.needs import port_named
+from hil.scenario.files import load_scenario, looks_like_a_scenario
 from hil.scenario.script import write_script
-from hil.scenario_files import load_scenario, looks_like_a_scenario
 from testbed.errors import InputError, Lacking
-from testbed.files import MAX_BYTES, read_text
+from testbed.formats.files import MAX_BYTES, read_text
 from testbed.importers.convert import convert
 from testbed.lab import load_lab
-from testbed.shows.read import read
+from testbed.parsers.read import read
 from testbed.vocabulary import Port
 
 SAMPLES = {

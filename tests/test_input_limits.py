@@ -6,11 +6,11 @@ import zlib
 
 import pytest
 
+from generators.imported_tests.sheets import read_cases
 from generators.manuals import read_manual
-from generators.old_suite.sheets import read_cases
 from hil.reports.files import read_results
 from testbed.errors import InputError
-from testbed.files import read_text
+from testbed.formats.files import read_text
 from tests.support import command
 
 TEXT = b"BT /F 10 Tf 50 700 Td (An ACL holds 9 rules.) Tj ET\n"

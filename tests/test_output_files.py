@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from hil.reports.files import read_results
-from hil.scenario_files import load_scenario, remove_scenario, save_scenario
+from hil.scenario.files import load_scenario, remove_scenario, save_scenario
 from testbed.errors import InputError
+from testbed.formats.outputs import RECORD, OutputFolder
 from testbed.lab import load_lab
 from testbed.mock.served.terminal import Nuisances
-from testbed.outputs import RECORD, OutputFolder
-from testbed.serve import served
+from testbed.serving.server import served
 from tests.support import HIL, hil, script
 
 FORMATS = Path(__file__).with_name("formats")

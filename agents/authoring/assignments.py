@@ -8,7 +8,7 @@ from agents import files
 from agents.model import one_line
 from agents.requirements import Requirement
 from agents.workflow import Record
-from generators.outlines import Outline
+from generators.derive.outlines import Outline
 
 
 class Assignment(Record):

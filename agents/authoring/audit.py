@@ -7,7 +7,7 @@ from agents.authoring import roles
 from agents.authoring.roles import Advice, Recommendation
 from agents.authoring.workspace import Workspace
 from agents.model import one_line
-from agents.workflow import NO_REPLY, Hands, Job, Record, Stage, Workflow
+from agents.workflow import NO_REPLY, Job, Record, Stage, StageContext, Workflow
 from generators.gates.mock_runs import faults_for, kills, mock_lacks, run_on_mock
 from hil.scenario import Scenario
 from testbed.mock.faults import FAULTS
@@ -74,7 +74,7 @@ def _after_measuring(audit: Audit, figures: Figures) -> tuple[str, Audit]:
     return "single agent" if audit.is_single else "measured", measured
 
 
-def _advise(audit: Audit, hands: Hands[Workspace]) -> Advice:
+def _advise(audit: Audit, hands: StageContext[Workspace]) -> Advice:
     hints = [FAULTS[name].says for name in audit.figures.survivors[:HINTS]]
     return hands.ask(roles.auditor(audit.lines(), hints))
 

@@ -13,7 +13,7 @@ from hil.scenario.fields import Spec, Text
 from hil.scenario.model import Omission
 from hil.scenario.prediction import MissingTrait, predict
 from hil.scenario.step import AnyStep
-from testbed.documents import Mistake, first_problem
+from testbed.documents import FieldError, first_problem
 from testbed.features import features
 from testbed.lab import Lab
 
@@ -73,7 +73,7 @@ def _reply_schema() -> dict[str, Any]:
 
 
 def scenario_from(assignment: Assignment, data: DraftData, author: Author, lab: Lab) -> Scenario:
-    """Raise a `Mistake` for an invalid draft. The lab's traits fill in those that it needs."""
+    """Raise a `FieldError` for an invalid draft. The lab's traits fill in those that it needs."""
     try:
         draft = Draft.model_validate(data)
         requirement = {
@@ -109,7 +109,7 @@ def as_draft(scenario: Scenario) -> DraftData:
     return {key: data[key] for key in Draft.model_fields if data.get(key)}
 
 
-def explained(mistake: Mistake) -> str:
+def explained(mistake: FieldError) -> str:
     """Return a mistake with its place in the draft, counted from 1 as a claim's cause is."""
     place = "/".join(str(part + 1 if isinstance(part, int) else part) for part in mistake.place)
     return one_line(f"{place}: {mistake}" if place else str(mistake), 1000)
@@ -125,7 +125,7 @@ def _with_traits(scenario: Scenario, lab: Lab) -> Scenario:
                 raise
             assumes = scenario.assumes | {missing.trait: traits[missing.trait].value}
             scenario = scenario.model_copy(update={"assumes": assumes})
-        except Mistake:
+        except FieldError:
             return scenario  # For the gates to refuse, in their order.
         else:
             return scenario

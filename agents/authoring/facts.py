@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from generators.derive.outlines import Outline
 from generators.gates.mock_runs import word_overlap
-from generators.outlines import Outline
 
 FACTS = 5
 

@@ -8,8 +8,8 @@ from typing import NamedTuple, get_args
 
 from agents import files
 from agents.authoring.roles import Letter
+from generators.derive.suite import by_recipes, stock_outlines
 from generators.gates.causes import cause_path, claims_of, without_cause
-from generators.suite import by_recipes, stock_outlines
 from hil.scenario import Scenario
 from hil.scenario.step import StoryLine
 from hil.scenario.story import tell_steps, with_keywords

@@ -26,13 +26,13 @@ from agents.model import one_line
 from agents.review import Pending
 from generators.gates.run import run_gates
 from hil.scenario import Author, Scenario
+from hil.scenario.files import edited_scenarios
 from hil.scenario.script import script_name, write_script
 from hil.scenario.story import as_gherkin, tell_steps, with_keywords
-from hil.scenario_files import edited_scenarios
-from testbed.documents import Document, Mistake, load_edit
+from testbed.documents import Document, FieldError, load_edit
 from testbed.errors import InputError
-from testbed.files import read_text
-from testbed.outputs import OutputFolder
+from testbed.formats.files import read_text
+from testbed.formats.outputs import OutputFolder
 
 _GO_ON = "run the command that made it again to go on"
 _DECLINED = (CONTRADICTION, INEXPRESSIBLE, UNCLEAR)
@@ -121,7 +121,7 @@ class PendingCase:
         try:
             scenario = scenario_from(self.work.assignment, draft, author, lab)
             run_gates(scenario, needs_claims=False)
-        except Mistake as mistake:
+        except FieldError as mistake:
             raise InputError(f"{self.name}: {explained(mistake)}") from None
         self.workspace.write(scenario)
         return self._approved(scenario)

@@ -19,8 +19,8 @@ from agents.authoring.workspace import WORK, Workspace
 from agents.authoring.writing import ACCEPTED, COVERED, NO_REQUIREMENT, WRITING, Work
 from agents.model import Model, ModelOptions
 from agents.workflow import Job, Taken, Workflow, concurrently, run
-from hil.bench.session import open_session
-from testbed.files import writing_to
+from hil.bench.scenario_runner import open_runner
+from testbed.formats.files import writing_to
 
 _PARTS: list[Workflow[Any, Workspace]] = [STUDY, WRITING, REPAIR, AUDIT]
 WHOLE = Workflow[Any, Workspace](
@@ -75,7 +75,7 @@ class Pipeline:
             works += self._each(WRITING, due)
         with ExitStack() as stack:  # On the main thread, where a signal leads to the restore.
             lab = self._workspace.lab
-            self._workspace.session = cache(lambda: stack.enter_context(open_session(lab)))
+            self._workspace.session = cache(lambda: stack.enter_context(open_runner(lab)))
             if self._options.is_to_be_run:
                 works = [self._advance(REPAIR, w) if w.stage == "run" else w for w in works]
         return RunSummary(studies, works, self._audit(works))

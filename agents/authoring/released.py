@@ -13,7 +13,7 @@ from generators.gates.requirement_words import required_numbers
 from hil.scenario.model import can_be_variable
 from testbed.errors import InputError
 
-Data = dict[str, Any]
+StoredData = dict[str, Any]
 
 _SHARED = ("id", "problem", "trace", "setting", "is_single", "is_approved", "round", "feedback")
 _CHANGES = ("configure", "flush", "hear")
@@ -96,7 +96,7 @@ def _is_version_1(data: Any, key: str) -> bool:
     return isinstance(data, dict) and data.get("version") == 1 and key in data
 
 
-def _assignment(old: Data) -> Data:
+def _assignment(old: StoredData) -> StoredData:
     assignment = {"id": old["id"], "text": old["requirement"], "priority": old["priority"]}
     if old["is_further"]:
         text = " ".join(map(_reading, old["goals"]))
@@ -104,12 +104,12 @@ def _assignment(old: Data) -> Data:
     return assignment | ({"given": old["given"]} if "covers" in old["given"] else {})
 
 
-def _reading(goal: Data) -> str:
+def _reading(goal: StoredData) -> str:
     given = " and ".join(" or ".join(terms) for terms in goal["given"]) or "anything"
     return f"Given {given}, then {' or '.join(goal['then'])}.".replace("_", " ")
 
 
-def _completed(steps: Sequence[Data]) -> list[Data]:
+def _completed(steps: Sequence[StoredData]) -> list[StoredData]:
     """Add a port to watch, and a flood from each port, to steps that have none."""
     modes = [s for step in steps for s in step.get("configure", ()) if {"access", "trunk"} & {*s}]
     ports, steps = _values(steps, "access", "trunk"), list(steps)
@@ -121,7 +121,7 @@ def _completed(steps: Sequence[Data]) -> list[Data]:
     return steps
 
 
-def _draft(feature: str, text: str, steps: Sequence[Data]) -> DraftData:
+def _draft(feature: str, text: str, steps: Sequence[StoredData]) -> DraftData:
     hosts = [name for name in _values(steps, "source") if name.isalpha()]
     ports = list(dict.fromkeys([*_values(steps, "access", "trunk"), *hosts]))
     named = [
@@ -138,7 +138,7 @@ def _draft(feature: str, text: str, steps: Sequence[Data]) -> DraftData:
     }
 
 
-def _values(steps: Sequence[Data], *keys: str) -> list[str]:
+def _values(steps: Sequence[StoredData], *keys: str) -> list[str]:
     def under(data: Any, key: str) -> Iterator[str]:
         if isinstance(data, dict):
             yield from (name for inner, value in data.items() for name in under(value, inner))

@@ -16,24 +16,24 @@ from agents.authoring.rounds import PERSON, POSTPONED
 from agents.authoring.workspace import Workspace
 from agents.authoring.writing import ACCEPTED, Work, stance_of
 from agents.model import one_line
-from agents.workflow import NO_BENCH, NO_REPLY, Hands, Stage, Workflow
+from agents.workflow import NO_BENCH, NO_REPLY, Stage, StageContext, Workflow
 from generators.gates.causes import claims_of
 from generators.gates.mock_runs import kills
 from generators.gates.run import run_gates
 from generators.hunt.shrinking import shrink
 from hil.bench.probe import Failure
-from hil.bench.session import Session
+from hil.bench.scenario_runner import ScenarioRunner
 from hil.scenario import Author, Scenario
 from hil.scenario.core_steps import Sent
 from hil.scenario.fields import key_of
+from hil.scenario.files import save_scenario
 from hil.scenario.prediction import predict
 from hil.scenario.script import write_script
 from hil.scenario.step import Check
-from hil.scenario_files import save_scenario
-from testbed.documents import Mistake
+from testbed.documents import FieldError
 from testbed.errors import BenchError, Lacking, Unrestored
+from testbed.formats.outputs import OutputFolder
 from testbed.mock.faults import FAULTS
-from testbed.outputs import OutputFolder
 
 DEFECT = "defect"
 STALLS = 2
@@ -49,7 +49,7 @@ def run_on_lab(workspace: Workspace, scenario: Scenario) -> Failure | Lacking | 
         return trouble
 
 
-def _run(work: Work, hands: Hands[Workspace]) -> Failure | Lacking | BenchError | None:
+def _run(work: Work, hands: StageContext[Workspace]) -> Failure | Lacking | BenchError | None:
     assert work.scenario
     return hands.use(run_on_lab, hands.world, work.scenario)
 
@@ -71,15 +71,15 @@ def _unless_stuck(branch: str, work: Work) -> tuple[str, Work]:
 
 
 def weakens_nothing(before: Scenario, after: Scenario) -> None:
-    """Raise a `Mistake` unless a repair keeps each check, each claim and each kill."""
+    """Raise a `FieldError` unless a repair keeps each check, each claim and each kill."""
     if dropped := _checks(before) - _checks(after):
-        raise Mistake(f"it drops a check: `{next(iter(dropped))}`")
+        raise FieldError(f"it drops a check: `{next(iter(dropped))}`")
     for _, _, claim in claims_of(before):
         if not stance_of(claim).is_kept_in(after):
-            raise Mistake(f'it drops or changes the claim on "{claim.quote}"')
+            raise FieldError(f'it drops or changes the claim on "{claim.quote}"')
     for fault in FAULTS:
         if kills(before, fault) and not kills(after, fault):
-            raise Mistake(f"it no longer catches the fault {fault}")
+            raise FieldError(f"it no longer catches the fault {fault}")
 
 
 def _checks(scenario: Scenario) -> Counter[str]:
@@ -93,13 +93,13 @@ def _checks(scenario: Scenario) -> Counter[str]:
     )
 
 
-def _repair(work: Work, hands: Hands[Workspace]) -> WriterReply:
+def _repair(work: Work, hands: StageContext[Workspace]) -> WriterReply:
     assert work.scenario
     draft, lab = as_draft(work.scenario), hands.world.lab
     return hands.ask(roles.repairer(work.assignment, lab, draft, work.problem, work.refusal))
 
 
-def _guard(work: Work, hands: Hands[Workspace]) -> tuple[Scenario | Mistake, str]:
+def _guard(work: Work, hands: StageContext[Workspace]) -> tuple[Scenario | FieldError, str]:
     """No one has judged a repaired scenario, so its link starts anew."""
     assert work.scenario
     workspace = hands.world
@@ -108,7 +108,7 @@ def _guard(work: Work, hands: Hands[Workspace]) -> tuple[Scenario | Mistake, str
         mended = scenario_from(work.assignment, work.draft, author, workspace.lab)
         run_gates(mended, needs_claims=any(claims_of(work.scenario)))
         hands.use(weakens_nothing, work.scenario, mended)
-    except Mistake as refusal:
+    except FieldError as refusal:
         drafts = as_draft(work.scenario), work.draft
         old, new = (yaml.safe_dump(one, default_flow_style=None).splitlines() for one in drafts)
         return refusal, _logged(work, workspace, f"refused: {explained(refusal)}", old, new)
@@ -125,7 +125,7 @@ def _logged(work: Work, workspace: Workspace, verdict: str, old: list[str], new:
     return diff
 
 
-def _after_guard(work: Work, outcome: tuple[Scenario | Mistake, str]) -> tuple[str, Work]:
+def _after_guard(work: Work, outcome: tuple[Scenario | FieldError, str]) -> tuple[str, Work]:
     result, diff = outcome
     work = work.but(repairs=(*work.repairs, diff))
     if isinstance(result, Scenario):
@@ -134,7 +134,7 @@ def _after_guard(work: Work, outcome: tuple[Scenario | Mistake, str]) -> tuple[s
     return _unless_stuck("refused", work.but(refusal=refusal, stalls=work.stalls + 1))
 
 
-def report_defect(session: Session, scenario: Scenario, message: str, out: Path) -> Path:
+def report_defect(session: ScenarioRunner, scenario: Scenario, message: str, out: Path) -> Path:
     """Write the failure beside the smallest scenario that still fails."""
     failures = {}
 
@@ -155,7 +155,7 @@ def report_defect(session: Session, scenario: Scenario, message: str, out: Path)
     return folder
 
 
-def _report(work: Work, hands: Hands[Workspace]) -> Path:
+def _report(work: Work, hands: StageContext[Workspace]) -> Path:
     assert work.scenario
     session = hands.world.session()
     return hands.use(report_defect, session, work.scenario, work.problem, hands.world.out)

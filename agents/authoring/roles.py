@@ -22,14 +22,14 @@ class Analysis(Reply):
     boundaries: list[str]
 
 
-class PlannedCase(Reply):
+class FurtherCase(Reply):
     sentence: str
     kind: Literal["positive", "negative", "boundary"]
     priority: Literal[2, 3]
 
 
 class Plan(Reply):
-    cases: list[PlannedCase]
+    cases: list[FurtherCase]
 
 
 class Choice(Reply):

@@ -15,7 +15,7 @@ from agents.authoring.roles import Analysis, Plan
 from agents.authoring.rounds import AuthoringJob
 from agents.authoring.workspace import Workspace
 from agents.model import one_line
-from agents.workflow import NO_REPLY, Hands, Stage, Workflow
+from agents.workflow import NO_REPLY, Stage, StageContext, Workflow
 from hil.scenario.story import tell_steps, with_keywords
 
 ANALYSED, PLANNED = "analysed", "planned"
@@ -38,7 +38,7 @@ class Study(AuthoringJob):
         return migrated_study(data)
 
 
-def _analyse(study: Study, hands: Hands[Workspace]) -> Analysis:
+def _analyse(study: Study, hands: StageContext[Workspace]) -> Analysis:
     facts = hands.use(facts_near, study.assignment.text, hands.world.outlines)
     risk = study.stage == "analyse risks"
     return hands.ask(roles.analyst(study.assignment, risk, study.feedback, facts))
@@ -55,7 +55,7 @@ def _after_risks(study: Study, analysis: Analysis) -> tuple[str, Study]:
     return "merged", study.but(ideas=(*study.ideas, *risks))
 
 
-def _plan(study: Study, hands: Hands[Workspace]) -> Plan:
+def _plan(study: Study, hands: StageContext[Workspace]) -> Plan:
     own = hands.world.written.get(study.id)
     shown = [" ".join(line) for line in with_keywords(tell_steps(own))] if own else []
     return hands.ask(roles.planner(study.assignment, study.ideas, shown))

@@ -9,11 +9,11 @@ from pathlib import Path
 from agents import files
 from agents.authoring.released import ReleasedReplies
 from agents.workflow import J, Job
+from generators.derive.outlines import Outline
 from generators.gates.duplicates import fingerprint
-from generators.outlines import Outline
-from hil.bench.session import Session
+from hil.bench.scenario_runner import ScenarioRunner
 from hil.scenario import Scenario
-from hil.scenario_files import load_scenario, remove_scenario, save_scenario
+from hil.scenario.files import load_scenario, remove_scenario, save_scenario
 from testbed.errors import InputError
 from testbed.lab import Lab, load_lab
 
@@ -32,7 +32,7 @@ class Workspace:
     approved: Sequence[Scenario] = ()
     """By a person, in this folder."""
     released_replies: ReleasedReplies | None = None
-    session: Callable[[], Session] = field(init=False, repr=False)
+    session: Callable[[], ScenarioRunner] = field(init=False, repr=False)
     """Opens the lab, once."""
     lock: threading.Lock = field(default_factory=threading.Lock)
     """Held from looking for a duplicate until a case is written."""

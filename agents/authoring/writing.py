@@ -13,7 +13,7 @@ from agents.authoring.roles import Choice
 from agents.authoring.rounds import PERSON, POSTPONED, ROUNDS, AuthoringJob, sent_back
 from agents.authoring.workspace import Workspace
 from agents.model import one_line
-from agents.workflow import NO_REPLY, Hands, Record, Stage, Workflow
+from agents.workflow import NO_REPLY, Record, Stage, StageContext, Workflow
 from generators.gates.causes import claims_of
 from generators.gates.mock_runs import word_overlap
 from generators.gates.requirement_words import squeezed
@@ -22,7 +22,7 @@ from hil.scenario import Author, Scenario
 from hil.scenario.prediction import DeniedClaim
 from hil.scenario.step import Claim
 from hil.scenario.story import tell_steps
-from testbed.documents import Mistake
+from testbed.documents import FieldError
 
 ACCEPTED, COVERED, CONTRADICTION = "accepted", "covered", "contradiction"
 INEXPRESSIBLE, UNCLEAR, NO_REQUIREMENT = "cannot be expressed", "unclear", "not a requirement"
@@ -102,7 +102,7 @@ def linked(scenario: Scenario, link: Literal["judged", "approved"]) -> Scenario:
     return scenario.model_copy(update={"requirement": requirement})
 
 
-def _write(work: Work, hands: Hands[Workspace]) -> WriterReply:
+def _write(work: Work, hands: StageContext[Workspace]) -> WriterReply:
     workspace, text = hands.world, work.assignment.text
     if workspace.released_replies:
         draft = workspace.released_replies.draft_for(work.assignment, work.round)
@@ -138,21 +138,21 @@ def _as_contradiction(work: Work, reason: str) -> tuple[str, Work]:
     return CONTRADICTION, work.but(problem=problem)
 
 
-def _gate(work: Work, hands: Hands[Workspace]) -> Gated | Denied | Mistake:
+def _gate(work: Work, hands: StageContext[Workspace]) -> Gated | Denied | FieldError:
     workspace = hands.world
     author = Author(model=workspace.models["writer"])
     try:
         scenario = scenario_from(work.assignment, work.draft, author, workspace.lab)
-    except Mistake as mistake:
+    except FieldError as mistake:
         return mistake
     try:
         needs_claims = workspace.released_replies is None
         if needs_claims and not any(claims_of(scenario)):
-            raise Mistake("no step has `claims`, so nothing shows the requirement", "steps")
+            raise FieldError("no step has `claims`, so nothing shows the requirement", "steps")
         return Gated(scenario, hands.use(run_gates, scenario, workspace.lab, needs_claims))
     except DeniedClaim as denial:
         return _denied(scenario, denial)
-    except Mistake as mistake:
+    except FieldError as mistake:
         return mistake
 
 
@@ -164,13 +164,13 @@ def _denied(scenario: Scenario, denial: DeniedClaim) -> Denied:
         steps = [step.without_claims() for step in scenario.steps]
         told = tell_steps(scenario.model_copy(update={"steps": tuple(steps)}))[at]
         reason += f" (at this step, {'; '.join(text for _, text in told)})"
-    except Mistake:
+    except FieldError:
         pass  # A later step is wrong too, and has its own turn.
     return Denied(tuple(map(stance_of, claims)), reason)
 
 
-def _after_gates(work: Work, outcome: Gated | Denied | Mistake) -> tuple[str, Work]:
-    if isinstance(outcome, Mistake):
+def _after_gates(work: Work, outcome: Gated | Denied | FieldError) -> tuple[str, Work]:
+    if isinstance(outcome, FieldError):
         return sent_back(work.but(denial=""), explained(outcome))
     if isinstance(outcome, Denied):
         work = work.but(denied=(*work.denied, *outcome.stances), denial=outcome.reason)
@@ -187,7 +187,7 @@ def _after_gates(work: Work, outcome: Gated | Denied | Mistake) -> tuple[str, Wo
     return "single agent", work
 
 
-def _judge(work: Work, hands: Hands[Workspace]) -> tuple[bool, Choice]:
+def _judge(work: Work, hands: StageContext[Workspace]) -> tuple[bool, Choice]:
     assert work.scenario
     key = work.assignment.task | {"draft": work.draft}
     lineup = hands.use(line_up, work.scenario, key)
@@ -205,7 +205,7 @@ def _after_judging(work: Work, outcome: tuple[bool, Choice]) -> tuple[str, Work]
     return sent_back(work, f"{reason}: {one_line(choice.reason, 1000)}")
 
 
-def _publish(work: Work, hands: Hands[Workspace]) -> str | None:
+def _publish(work: Work, hands: StageContext[Workspace]) -> str | None:
     assert work.scenario
     with hands.world.lock:
         if not (other := hands.world.duplicate_of(work.scenario)):

@@ -52,8 +52,8 @@ def ingest(
 
     Exit status: 0 all taken in; 2 bad input; 3 the model or its server failed.
     """
-    import generators.ingest
-    from generators.stores import open_store
+    import generators.graph.ingest
+    from generators.graph.stores import open_store
 
     location, in_lab = graph_source(graph, lab)
     store = open_store(location := location or DEFAULT_STORE)
@@ -62,7 +62,7 @@ def ingest(
     if not manuals and (device or release or replaces or dry_run):
         raise InputError("--device, --release, --replaces and --dry-run are for manuals")
     if not dry_run and (facts or not manuals):
-        generators.ingest.ingest(store, facts)
+        generators.graph.ingest.ingest(store, facts)
     status = 0
     if manuals:
         from agents.extraction.ingest import Request, ingest_manuals
@@ -81,7 +81,7 @@ def ingest(
             max_reply_tokens,
         )
         status = ingest_manuals(manuals, store, request, given)
-    if not dry_run and (nodes := generators.ingest.held_by(store)):
+    if not dry_run and (nodes := generators.graph.ingest.held_by(store)):
         pending = sum(node.fact.status == "pending" for node in nodes)
         print(f"{location} holds {len(nodes)} nodes; {pending} wait for review")
         if any(node.kind == "statement" and node.fact.status == "pending" for node in nodes):

@@ -5,7 +5,7 @@ from typing import Any
 
 from agents.extraction.ontology import words
 from agents.extraction.rules import Passage
-from generators.schema import Statement
+from generators.graph.schema import Statement
 
 MOST_EXAMPLES = 3
 

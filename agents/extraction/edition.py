@@ -7,8 +7,8 @@ from agents import files
 from agents.extraction import wording
 from agents.extraction.rules import Finding, Passage
 from agents.model import one_line
+from generators.graph.schema import DEVICE, Evidence, Manual, Node, Statement
 from generators.manuals import Chunk
-from generators.schema import DEVICE, Evidence, Manual, Node, Statement
 from testbed.errors import InputError, unknown
 
 Statements = dict[str, Statement]

@@ -26,10 +26,10 @@ from agents.extraction.workflow import DONE, WORKFLOW, Reading, new_reading
 from agents.model import Model, ModelOptions, one_line
 from agents.model.prompts import size
 from agents.workflow import concurrently, run
-from generators.ingest import held_by, renew_store
+from generators.graph.ingest import held_by, renew_store
+from generators.graph.schema import Manual, Node
+from generators.graph.stores import Store
 from generators.manuals import Chunk, chunks, read_manual, worth_reading
-from generators.schema import Manual, Node
-from generators.stores import Store
 from hil.results import Exit
 from testbed.errors import BenchError, InputError
 

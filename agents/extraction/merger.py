@@ -6,7 +6,7 @@ from contextlib import suppress
 from agents.extraction import wording
 from agents.extraction.ontology import ontology, words
 from agents.model import Ask, Call, ModelFailure, Reply, one_line
-from generators.schema import Statement
+from generators.graph.schema import Statement
 
 
 class Comparison(Reply):

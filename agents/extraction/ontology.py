@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Annotated
 
 from agents import files
-from generators.knowledge_files import built_in
-from generators.schema import Relation
+from generators.graph.knowledge_files import built_in
+from generators.graph.schema import Relation
 from testbed.documents import Document, Version, load
 
 

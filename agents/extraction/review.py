@@ -11,9 +11,9 @@ from agents.extraction.edition import standing, statements_in
 from agents.extraction.rules import warning
 from agents.model import one_line
 from agents.review import Pending
-from generators.ingest import amend_store
-from generators.schema import Assertion, Node, Statement
-from generators.stores import Store, is_yaml, open_store
+from generators.graph.ingest import amend_store
+from generators.graph.schema import Assertion, Node, Statement
+from generators.graph.stores import Store, is_yaml, open_store
 from hil.scenario import fields
 from testbed.documents import load_edit
 from testbed.errors import InputError

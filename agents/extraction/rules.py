@@ -6,7 +6,7 @@ from agents.extraction import wording
 from agents.extraction.ontology import new_id, ontology, words
 from agents.model import Reply, one_line
 from agents.workflow import Record
-from generators.schema import Assertion, Relation, Statement
+from generators.graph.schema import Assertion, Relation, Statement
 
 LONGEST_QUOTE = 600
 

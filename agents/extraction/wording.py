@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
-from generators.schema import Relation
+from generators.graph.schema import Relation
 
 _FLAGS = re.IGNORECASE | re.ASCII
 # Not the digits in a name, a version or an address.

@@ -14,8 +14,8 @@ from agents.extraction.rules import (
     values_in,
 )
 from agents.model import Call, Reply, one_line
-from agents.workflow import NO_REPLY, Hands, Job, Stage, Workflow
-from generators.schema import Assertion
+from agents.workflow import NO_REPLY, Job, Stage, StageContext, Workflow
+from generators.graph.schema import Assertion
 from testbed.documents import Version
 
 ROUNDS = 2
@@ -24,7 +24,7 @@ Examples = Sequence[Mapping[str, Any]]
 """What people corrected, the nearest to the passage first."""
 
 
-class Names(Reply):
+class EntityNames(Reply):
     names: list[str]
 
 
@@ -56,21 +56,21 @@ def new_reading(id: str, passage: Passage, one_prompt: bool) -> Reading:
     return Reading(id=id, stage=stage, passage=passage, alone=one_prompt)
 
 
-def _ask_names(job: Reading, hands: Hands[Examples]) -> Names:
-    return hands.ask(Call("entities", Names, job.passage.task))
+def _ask_names(job: Reading, hands: StageContext[Examples]) -> EntityNames:
+    return hands.ask(Call("entities", EntityNames, job.passage.task))
 
 
-def _keep_names(job: Reading, reply: Names) -> tuple[str, Reading]:
+def _keep_names(job: Reading, reply: EntityNames) -> tuple[str, Reading]:
     names = dict.fromkeys(one_line(name, 80) for name in reply.names if is_named(name, job.passage))
     return "some" if names else "none", job.but(names=tuple(names)[:MOST_NAMES])
 
 
-def _ask_relations(job: Reading, hands: Hands[Examples]) -> Proposals:
+def _ask_relations(job: Reading, hands: StageContext[Examples]) -> Proposals:
     task = job.passage.task | {"names": list(job.names), "faults": list(job.faults)}
     return hands.ask(Call("relations", Proposals, task, {"examples": hands.world}))
 
 
-def _ask_all(job: Reading, hands: Hands[Examples]) -> Proposals:
+def _ask_all(job: Reading, hands: StageContext[Examples]) -> Proposals:
     task = job.passage.task
     return hands.ask(Call("extractor", Proposals, task, {"examples": hands.world}))
 
@@ -80,7 +80,7 @@ def _keep_proposals(job: Reading, reply: Proposals) -> tuple[str, Reading]:
     return "some" if reply.facts else "none", job
 
 
-def _apply_rules(job: Reading, hands: Hands[Examples]) -> list[Finding | str]:
+def _apply_rules(job: Reading, hands: StageContext[Examples]) -> list[Finding | str]:
     outcomes: list[Finding | str] = []
     for one in job.proposals:
         try:
@@ -102,7 +102,7 @@ def _sort_out(job: Reading, outcomes: list[Finding | str]) -> tuple[str, Reading
     return ("some pass", job.but(unconfirmed=new)) if new else _conclude(job)
 
 
-def _ask_opinions(job: Reading, hands: Hands[Examples]) -> list[Opinion]:
+def _ask_opinions(job: Reading, hands: StageContext[Examples]) -> list[Opinion]:
     """The validator is not told the value: asked for yes or no, a small model guesses."""
     tasks = [
         {"heading": job.passage.heading, "quote": one.quote, "name": one.name}

@@ -42,7 +42,7 @@ class ModelFailure(Exception):
     """One call got no usable reply. Others may still succeed."""
 
 
-class Unreadable(ModelFailure):
+class InvalidReply(ModelFailure):
     """The reply is not JSON of the shape that was asked for."""
 
 
@@ -56,7 +56,7 @@ def read_reply(shape: type[R], text: str) -> R:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))
         message = f"the reply is not valid{place and f' at {place}'}: {problem['msg']}"
-        raise Unreadable(one_line(message)) from None
+        raise InvalidReply(one_line(message)) from None
 
 
 def one_line(text: str, most: int | None = 300) -> str:

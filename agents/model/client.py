@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from agents import files
-from agents.model.calls import Call, ModelFailure, R, Unreadable, read_reply
+from agents.model.calls import Call, InvalidReply, ModelFailure, R, read_reply
 from agents.model.meter import Meter
 from agents.model.prompts import Message, messages_for, render, size
 from agents.model.recordings import record, recorded_model, replay
@@ -61,7 +61,7 @@ class Model:
         """A reply that is invalid gets one reminder."""
         try:
             return _read(call, self._request(call, ""))
-        except Unreadable as problem:
+        except InvalidReply as problem:
             return _read(call, self._request(call, str(problem)))
 
     def _request(self, call: Call[R], problem: str) -> Completion:

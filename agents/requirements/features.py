@@ -18,15 +18,15 @@ from agents.requirements.found import (
 )
 from agents.requirements.outline import COMMENT
 from testbed.errors import abridged
-from testbed.files import BadContent
+from testbed.formats.files import BadContent
 
-Node = Mapping[str, Any]
+GherkinNode = Mapping[str, Any]
 _ID_TAG = re.compile(rf"@(?:\w+[:=(])?({ID}|[a-z]+-[0-9]+)\)?")
 
 
 def read_gherkin(text: str, name: str) -> RequirementList:
     try:
-        document: Node = Parser().parse(text)
+        document: GherkinNode = Parser().parse(text)
     except ParserError as error:
         cause = abridged(str(error).removeprefix("Parser errors:\n").splitlines()[0])
         raise BadContent(f"not Gherkin: {cause}") from None
@@ -38,7 +38,9 @@ def read_gherkin(text: str, name: str) -> RequirementList:
     return read
 
 
-def _requirements(above: list[Node], background: list[str], name: str) -> Iterator[Requirement]:
+def _requirements(
+    above: list[GherkinNode], background: list[str], name: str
+) -> Iterator[Requirement]:
     """Yield those of the last of `above`, which is a feature or a rule."""
     context = context_of(one_line(f"{node['name']}\n{node['description']}") for node in above)
     children = above[-1]["children"]
@@ -62,7 +64,7 @@ def _requirements(above: list[Node], background: list[str], name: str) -> Iterat
                 yield Requirement(_filled_in(text, values), key, _source(name, row), context)
 
 
-def _lines(node: Node) -> Iterator[str]:
+def _lines(node: GherkinNode) -> Iterator[str]:
     """Yield a scenario as it is written. A step that is misspelt is in its description."""
     yield f"{node['keyword']}: {one_line(node['name'])}".rstrip()
     yield from filter(None, map(one_line, node["description"].split("\n")))
@@ -81,7 +83,7 @@ def _filled_in(text: str, values: dict[str, str]) -> str:
     return "\n".join([filled, *unused])
 
 
-def _id(nodes: Sequence[Node]) -> str | None:
+def _id(nodes: Sequence[GherkinNode]) -> str | None:
     """Return the id in the tags or the name of the innermost node that has one."""
     for node in reversed(nodes):
         tags = [match[1] for tag in node["tags"] if (match := _ID_TAG.fullmatch(tag["name"]))]
@@ -91,9 +93,9 @@ def _id(nodes: Sequence[Node]) -> str | None:
     return None
 
 
-def _cells(row: Node) -> list[str]:
+def _cells(row: GherkinNode) -> list[str]:
     return [cell["value"] for cell in row["cells"]]
 
 
-def _source(name: str, node: Node) -> str:
+def _source(name: str, node: GherkinNode) -> str:
     return f"{name}:{node['location']['line']}"

@@ -10,11 +10,11 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from agents.requirements.found import ID, LeftOut, RequirementList, ends_sentence, id_in, one_line
-from agents.requirements.outline import COMMENT, STRUCK_OUT, Part, split
+from agents.requirements.outline import COMMENT, STRUCK_OUT, OutlinePart, split
 from agents.requirements.tables import Table
 from generators.manuals.markup import FRONT_MATTER, escape_placeholders, read_html
 from generators.sheets import StruckOut
-from testbed.files import BadContent
+from testbed.formats.files import BadContent
 
 _DEEPEST = 100
 _HIDDEN = re.compile(
@@ -52,7 +52,7 @@ class _Document:
     def source(self, node: Node, lines_down: int = 0) -> str:
         return f"{self.name}:{(node.map or (0,))[0] + 1 + lines_down}"
 
-    def parts(self, nodes: Sequence[Node], in_item: bool = False) -> Iterator[Part]:
+    def parts(self, nodes: Sequence[Node], in_item: bool = False) -> Iterator[OutlinePart]:
         # An empty line ends a block of HTML, even in the middle of a table.
         for is_html, group in groupby(nodes, lambda node: node.type == "html_block"):
             if is_html:
@@ -61,7 +61,7 @@ class _Document:
                 for node in group:
                     yield from self.block(node, in_item)
 
-    def block(self, node: Node, in_item: bool) -> Iterator[Part]:
+    def block(self, node: Node, in_item: bool) -> Iterator[OutlinePart]:
         source = self.source(node)
         match node.type:
             case "heading" | "paragraph":
@@ -71,7 +71,7 @@ class _Document:
                 else:
                     pieces = _sentences(text)
                 for down, piece in pieces:
-                    part = Part("paragraph", piece, self.source(node, down))
+                    part = OutlinePart("paragraph", piece, self.source(node, down))
                     part.is_struck_out = isinstance(text, StruckOut)
                     if node.type == "heading":
                         part.kind, part.level = "heading", int(node.tag[1])
@@ -79,12 +79,12 @@ class _Document:
             case "list_item":
                 inner = list(self.parts(node.children, in_item=True))
                 has_text = inner and inner[0].kind in ("paragraph", "heading")
-                item = inner.pop(0) if has_text else Part("item", "", source)
+                item = inner.pop(0) if has_text else OutlinePart("item", "", source)
                 item.kind, item.parts = "item", inner
                 item.marker = f"{node.info}{node.markup}" if node.info else "-"
                 yield item
             case "fence" | "code_block":
-                yield Part("code", dedent(node.content).strip("\n").rstrip(), source)
+                yield OutlinePart("code", dedent(node.content).strip("\n").rstrip(), source)
             case "table":
                 rows = [
                     (
@@ -94,7 +94,7 @@ class _Document:
                     for section in node.children
                     for row in section.children
                 ]
-                yield Part("table", "", source, table=Table(rows[0][1], rows[1:]))
+                yield OutlinePart("table", "", source, table=Table(rows[0][1], rows[1:]))
             case _:
                 yield from self.parts(node.children, in_item)
 
@@ -126,7 +126,7 @@ class _Document:
             self.leave_out(_plain(match["comment"] or match["struck"] or ""), source, reason)
         return _HIDDEN.sub("", markup)
 
-    def html_parts(self, nodes: Sequence[Node]) -> Iterator[Part]:
+    def html_parts(self, nodes: Sequence[Node]) -> Iterator[OutlinePart]:
         shown = [(self.source(n), self.visible(n.content, self.source(n))) for n in nodes]
         source = next((source for source, markup in shown if markup.strip()), "")
         markup = escape_placeholders("\n".join(markup for _, markup in shown))
@@ -135,13 +135,13 @@ class _Document:
                 rows = [(source, line[2:-2].split(" | ")) for line in block.text.split("\n")]
                 has_header = len(rows) > 1 and re.search(r"(?i)<th\b", markup)
                 header = rows.pop(0)[1] if has_header else []
-                yield Part("table", "", source, table=Table(header, rows))
+                yield OutlinePart("table", "", source, table=Table(header, rows))
             elif block.kind == "heading":
-                yield Part("heading", block.text, source, level=block.level)
+                yield OutlinePart("heading", block.text, source, level=block.level)
             elif block.text.startswith("- "):
-                yield Part("item", block.text[2:], source)
+                yield OutlinePart("item", block.text[2:], source)
             else:
-                yield Part("paragraph", block.text, source)
+                yield OutlinePart("paragraph", block.text, source)
 
 
 def _plain(markup: str) -> str:

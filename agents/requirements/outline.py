@@ -21,7 +21,7 @@ COMMENT = "it is a comment"
 
 
 @dataclass
-class Part:
+class OutlinePart:
     """A part of a document. A heading holds its section, and any other part its bullets."""
 
     kind: Literal["heading", "paragraph", "item", "code", "table"]
@@ -33,7 +33,7 @@ class Part:
     """Of an item: its bullet or its number."""
     is_struck_out: bool = False
     table: Table | None = None
-    parts: list["Part"] = field(default_factory=list)
+    parts: list["OutlinePart"] = field(default_factory=list)
 
     @property
     def is_numbered(self) -> bool:
@@ -62,15 +62,15 @@ class Part:
                     yield line
 
 
-def split(parts: Sequence[Part], into: RequirementList) -> None:
+def split(parts: Sequence[OutlinePart], into: RequirementList) -> None:
     """Add the requirements of a document, whose parts are given in their order."""
     for part in _without_struck_out(_nested(parts), into):
         _add(part, (), into)
 
 
-def _nested(parts: Sequence[Part]) -> list[Part]:
+def _nested(parts: Sequence[OutlinePart]) -> list[OutlinePart]:
     """Put each part under its heading, and a list, code or table under its introduction."""
-    headings = [Part("heading", "", "")]
+    headings = [OutlinePart("heading", "", "")]
     for part in parts:
         if part.kind == "heading":
             while headings[-1].level >= part.level:
@@ -84,7 +84,7 @@ def _nested(parts: Sequence[Part]) -> list[Part]:
     return headings[0].parts
 
 
-def _belongs_to(part: Part, before: Part) -> bool:
+def _belongs_to(part: OutlinePart, before: OutlinePart) -> bool:
     if before.kind != "paragraph" or part.kind in ("heading", "paragraph"):
         return False
     if before.parts:
@@ -92,7 +92,7 @@ def _belongs_to(part: Part, before: Part) -> bool:
     return before.introduces or bool(id_in(before.text))
 
 
-def _without_struck_out(parts: list[Part], into: RequirementList) -> list[Part]:
+def _without_struck_out(parts: list[OutlinePart], into: RequirementList) -> list[OutlinePart]:
     for part in parts:
         if part.is_struck_out:
             into.left_out.append(LeftOut("\n".join(part.lines()), part.source, STRUCK_OUT))
@@ -101,7 +101,7 @@ def _without_struck_out(parts: list[Part], into: RequirementList) -> list[Part]:
     return [part for part in parts if not part.is_struck_out]
 
 
-def _add(part: Part, above: tuple[str, ...], into: RequirementList) -> None:
+def _add(part: OutlinePart, above: tuple[str, ...], into: RequirementList) -> None:
     if part.table:
         rows = read_table(part.table, above)
         into.found.extend(rows.found)
@@ -109,7 +109,7 @@ def _add(part: Part, above: tuple[str, ...], into: RequirementList) -> None:
         return
     own = _own_parts(part)
     others = part.parts[len(own) :]
-    text = "\n".join(Part(part.kind, part.text, part.source, parts=own).lines())
+    text = "\n".join(OutlinePart(part.kind, part.text, part.source, parts=own).lines())
     is_title = part.kind == "heading" or part.introduces
     if others and is_title and not own and not (id_in(text) or ends_sentence(text)):
         reason = "it is a heading: the context of what is under it"
@@ -120,7 +120,7 @@ def _add(part: Part, above: tuple[str, ...], into: RequirementList) -> None:
         _add(other, (*above, part.text), into)
 
 
-def _own_parts(part: Part) -> list[Part]:
+def _own_parts(part: OutlinePart) -> list[OutlinePart]:
     """Return the first parts under `part`, which make one requirement with it."""
     plain = list(takewhile(lambda one: not one.has_id(), part.parts))
     if part.kind == "heading":
@@ -136,7 +136,7 @@ def _own_parts(part: Part) -> list[Part]:
     return plain
 
 
-def _stand_alone(parts: Sequence[Part]) -> bool:
+def _stand_alone(parts: Sequence[OutlinePart]) -> bool:
     """Whether these are a table, or bullets that are whole sentences."""
     return all(
         part.table

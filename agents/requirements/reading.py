@@ -9,11 +9,11 @@ from agents.requirements.found import LeftOut, Requirement, RequirementList, id_
 from agents.requirements.markdown import read_markdown
 from agents.requirements.plain import read_plain
 from agents.requirements.tables import delimiter_of, read_sheet
+from generators.derive.suite import note
 from generators.sheets import csv_rows, excel_sheets
-from generators.suite import note
 from testbed.errors import InputError, abridged
-from testbed.files import BadContent, naming, read_bytes, read_text
-from testbed.yaml_reader import YamlReader
+from testbed.formats.files import BadContent, naming, read_bytes, read_text
+from testbed.formats.yaml_reader import YamlReader
 
 MAX_FILE_CHARACTERS = 2_000_000
 MAX_LINES = 50_000

@@ -11,7 +11,7 @@ from hil.scenario import Scenario
 from hil.scenario.core_steps import Configure
 from hil.scenario.prediction import MissingTrait, predict
 from hil.scenario.step import AnyStep, Check, Claim, Step
-from testbed.documents import Mistake, first_problem
+from testbed.documents import FieldError, first_problem
 from testbed.features import feature_of
 
 
@@ -35,7 +35,7 @@ def check_causes(scenario: Scenario) -> None:
         try:
             _check_cause(scenario, at, claim)
         except ValueError as error:
-            raise Mistake(str(error), "steps", at, "claims", index) from None
+            raise FieldError(str(error), "steps", at, "claims", index) from None
     if any(claim.cause for _, _, claim in claims_of(scenario)):
         _check_features_matter(scenario)
 
@@ -50,7 +50,7 @@ def without_cause(scenario: Scenario, at: int, claim: Claim[Any]) -> Variant:
     edited = _edited(scenario.steps[index].without_claims(), path, claim.otherwise)
     try:
         return _playable(scenario, {index: edited}, at)
-    except Mistake as mistake:
+    except FieldError as mistake:
         raise ValueError(
             f"with the cause changed, the scenario makes no sense ({mistake}): "
             "name a narrower cause, or give an `otherwise`"
@@ -94,11 +94,11 @@ def _check_features_matter(scenario: Scenario) -> None:
             edits[at] = step.model_copy(update={"configure": left}) if left else None
         try:
             variants = [(_playable(scenario, edits, at), at, claim) for at, claim in claims]
-        except Mistake:
+        except FieldError:
             continue
         if all(_holds_alike(scenario, *variant) for variant in variants):
             problem = f"every claim also holds without the {feature} settings: show what they do"
-            raise Mistake(problem, "steps")
+            raise FieldError(problem, "steps")
 
 
 def _holds_alike(scenario: Scenario, variant: Variant, at: int, claim: Claim[Any]) -> bool:
@@ -152,7 +152,7 @@ def _playable(scenario: Scenario, edits: Mapping[int, Step[Any] | None], at: int
             predict(variant)
         except MissingTrait as missing:
             assumes[missing.trait] = False
-        except Mistake as mistake:
+        except FieldError as mistake:
             index = list(steps)[int(mistake.place[1])]
             if index == at or (index < at and steps[index].is_change):
                 raise

@@ -6,10 +6,10 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from hil.bench.session import open_session
-from hil.faulty import with_faults
+from hil.bench.scenario_runner import open_runner
+from hil.mutation.inject import with_faults
 from hil.scenario import Scenario
-from testbed.documents import Mistake
+from testbed.documents import FieldError
 from testbed.errors import BenchError, InputError, Lacking
 from testbed.lab import Lab, load_lab
 from testbed.mock.faults import FAULTS
@@ -31,18 +31,18 @@ def check_on_mock(scenario: Scenario) -> None:
     try:
         first, second = run_on_mock(scenario), run_on_mock(scenario)
     except (BenchError, InputError, Lacking) as problem:
-        raise Mistake(f"it does not run on the mock: {problem}", "steps") from None
+        raise FieldError(f"it does not run on the mock: {problem}", "steps") from None
     if first.failure:
-        raise Mistake(f"it fails on a healthy mock: {first.failure}", "steps")
+        raise FieldError(f"it fails on a healthy mock: {first.failure}", "steps")
     if first != second:
-        raise Mistake("two runs on the mock differ", "steps")
+        raise FieldError("two runs on the mock differ", "steps")
 
 
 def run_on_mock(scenario: Scenario, faults: Iterable[str] = ()) -> MockRun:
     """The mock stands in for any lab, so the scenario's named ports become free ones."""
     ports = {"ports": scenario.ports + scenario.named_ports, "named_ports": ()}
     log: list[str] = []
-    with open_session(with_faults(_mock_for(scenario), list(faults))) as session:
+    with open_runner(with_faults(_mock_for(scenario), list(faults))) as session:
         failure = session.try_out(scenario.model_copy(update=ports), log.append)
     return MockRun(str(failure) if failure else None, log)
 

@@ -10,7 +10,7 @@ from generators.gates.causes import claims_of
 from hil.scenario import Scenario
 from hil.scenario.step import Check
 from hil.scenario.story import tell_steps
-from testbed.documents import Mistake
+from testbed.documents import FieldError
 from testbed.vocabulary import as_mac
 
 _TOKEN = re.compile(
@@ -58,10 +58,10 @@ def check_quotes(scenario: Scenario) -> None:
     for step, index, claim in claims:
         if not (quote := squeezed(claim.quote or "")) or quote not in text:
             problem = "`quote` must be an unbroken run of the requirement's own words"
-            raise Mistake(problem, "steps", step, "claims", index)
+            raise FieldError(problem, "steps", step, "claims", index)
     checks = [step for step in scenario.steps if isinstance(step, Check)]
     if not claims and not any(True for step in checks for _ in step.short_claims()):
-        raise Mistake("no step has `claims`, so nothing shows the requirement", "steps")
+        raise FieldError("no step has `claims`, so nothing shows the requirement", "steps")
 
 
 def check_numbers(scenario: Scenario) -> None:
@@ -77,7 +77,7 @@ def check_numbers(scenario: Scenario) -> None:
     used = numbers_in(" ".join([*told, json.dumps(claimed), *left_out]))
     if lost := [n for n in required_numbers(requirement.text, requirement.id) if n not in used]:
         problem = f"the requirement has {', '.join(lost)}: use each, or list it in `left_out`"
-        raise Mistake(problem, "requirement")
+        raise FieldError(problem, "requirement")
 
 
 def _numbers(text: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from hil.frames import is_group
 from hil.scenario import Scenario
 from hil.scenario.core_steps import Sent
 from hil.scenario.prediction import predict
-from testbed.documents import Mistake
+from testbed.documents import FieldError
 from testbed.lab import load_lab
 
 MOST_STEPS = 200
@@ -14,7 +14,7 @@ MOST_SECONDS = 1800
 
 def check_size(scenario: Scenario) -> None:
     if len(scenario.steps) > MOST_STEPS:
-        raise Mistake(f"a scenario has at most {MOST_STEPS} steps", "steps")
+        raise FieldError(f"a scenario has at most {MOST_STEPS} steps", "steps")
 
 
 def check_safety(scenario: Scenario) -> None:
@@ -22,7 +22,7 @@ def check_safety(scenario: Scenario) -> None:
     if (
         wait := sum(step.effort(outcome, lab).seconds for step, outcome, _ in steps)
     ) > MOST_SECONDS:
-        raise Mistake(
+        raise FieldError(
             f"it waits {wait:.0f} s, and may wait {MOST_SECONDS}: shorten a timer", "steps"
         )
     if scenario.requirement is None:
@@ -31,7 +31,7 @@ def check_safety(scenario: Scenario) -> None:
     for index, name in enumerate(scenario.named_ports):
         if squeezed(name) not in squeezed(text):
             problem = f"the requirement does not name the port {name}: list it under `ports`"
-            raise Mistake(problem, "named_ports", index)
+            raise FieldError(problem, "named_ports", index)
     for index, (_, outcome, _) in enumerate(steps):
         for address in (
             (outcome.frame.to, outcome.frame.source) if isinstance(outcome, Sent) else ()
@@ -42,7 +42,7 @@ def check_safety(scenario: Scenario) -> None:
                 and address not in numbers_in(text)
             ):
                 problem = f"{address} may be a real device's: use one that starts with 02:"
-                raise Mistake(problem, "steps", index)
+                raise FieldError(problem, "steps", index)
 
 
 def _is_burnt_in(mac: str) -> bool:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from generators.gates.duplicates import fingerprint
 from generators.gates.run import run_gates
-from generators.graph import graph_for, read_nodes
+from generators.graph.device_graph import graph_for, read_nodes
 from hil.scenario import Scenario
-from hil.scenario_files import looks_like_a_scenario
-from testbed.documents import Mistake, load
+from hil.scenario.files import looks_like_a_scenario
+from testbed.documents import FieldError, load
 from testbed.errors import InputError, near_match
 from testbed.lab import Lab
 
@@ -52,14 +52,14 @@ def _validate(
         verdict.id = scenario.id
         for index, id in enumerate(scenario.covers):
             if id not in facts:
-                raise Mistake(
+                raise FieldError(
                     f"the graph has no fact {id!r}{near_match(id, facts)}", "covers", index
                 )
         report = run_gates(scenario, lab)
         if (other := seen.setdefault(scenario.id, path)) != path:
-            raise Mistake(f"{other} has the same id", "id")
+            raise FieldError(f"{other} has the same id", "id")
         if (other := seen.setdefault(fingerprint(scenario), path)) != path:
-            raise Mistake(f"{other} makes the same checks", "steps")
+            raise FieldError(f"{other} makes the same checks", "steps")
         verdict.valid, verdict.notes, verdict.kills = True, [*report.notes], [*report.kills]
 
     try:

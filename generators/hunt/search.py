@@ -6,19 +6,19 @@ from pathlib import Path
 from random import Random
 from typing import get_args
 
-from generators.hunt.dice import FrameDice
+from generators.hunt.coverage_guided import Steering
+from generators.hunt.random_steps import FrameDice
 from generators.hunt.shrinking import shrink
-from generators.hunt.steering import Steering
 from generators.hunt.tree_dice import TreeDice
-from hil.bench.rig import Rig
-from hil.bench.session import Session, open_session
+from hil.bench.scenario_runner import ScenarioRunner, open_runner
+from hil.bench.session import BenchSession
 from hil.knowledge import informed_lab
 from hil.plugin.reporter import run_command
 from hil.results import Exit
 from hil.scenario import Scenario
-from hil.scenario_files import save_scenario
+from hil.scenario.files import save_scenario
 from testbed.errors import BenchError, Lacking
-from testbed.files import writing_to
+from testbed.formats.files import writing_to
 from testbed.stp import Mode, SpanningTree
 
 TREE_EVERY = 10  # Such a scenario takes half a minute in real time.
@@ -29,7 +29,7 @@ def search(lab_name: str, seed: int, count: int, out: Path, graph: str | None = 
     lab = informed_lab(lab_name, graph)
     with writing_to(out):
         print(f"hunting on {lab.name} with --seed {seed}", flush=True)
-    with open_session(lab) as session:
+    with open_runner(lab) as session:
         rig = session.rig
         for situation, departure in rig.profile.unhunted.items():
             print(f"staying away from {situation}: {departure}")
@@ -60,7 +60,7 @@ def search(lab_name: str, seed: int, count: int, out: Path, graph: str | None = 
     return Exit.PASSED
 
 
-def _has_tree(rig: Rig, mode: Mode) -> bool:
+def _has_tree(rig: BenchSession, mode: Mode) -> bool:
     vlan = rig.parking_vlan()
     try:
         rig.scope.require_spanning_tree()
@@ -72,7 +72,7 @@ def _has_tree(rig: Rig, mode: Mode) -> bool:
 
 
 def _report(
-    session: Session,
+    session: ScenarioRunner,
     scenario: Scenario,
     message: str,
     again: Callable[[list[Path]], str],

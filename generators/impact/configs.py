@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from testbed.files import BadContent, naming, read_text
+from testbed.formats.files import BadContent, naming, read_text
 
 # EOS states its model and release only in a comment.
 _NOISE = re.compile(

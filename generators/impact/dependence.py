@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from generators.graph import Graph
-from generators.schema import Node
+from generators.graph.device_graph import Graph
+from generators.graph.schema import Node
 from hil.features.acl.steps import FillAcl
 from hil.features.fdb.steps import FillMacTable
 from hil.features.stp.steps import Stream

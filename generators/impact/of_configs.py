@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from generators.graph import Graph
+from generators.graph.device_graph import Graph
 from generators.impact.configs import Line, differences
 from generators.impact.dependence import features_of, with_dependants
 from generators.impact.findings import Change, Impact

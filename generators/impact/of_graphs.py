@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from generators.diff import changed_fields
-from generators.graph import Graph, graph_for
+from generators.derive.outlines import derive_outlines
+from generators.derive.suite import by_recipes
+from generators.graph.device_graph import Graph, graph_for
+from generators.graph.diff import changed_fields
+from generators.graph.knowledge_files import PROVENANCE
+from generators.graph.schema import DEVICE, Node
 from generators.impact.dependence import features_of, rests_on, with_dependants
 from generators.impact.findings import Change, Impact, Risk
-from generators.knowledge_files import PROVENANCE
-from generators.outlines import derive_outlines
-from generators.schema import DEVICE, Node
-from generators.suite import by_recipes
 from hil.options import Depth
 from hil.scenario import Scenario
 from testbed.lab import Device, Lab

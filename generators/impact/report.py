@@ -7,25 +7,25 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import get_args
 
-from generators.diff import read_version
-from generators.graph import graph_for, read_nodes
+from generators.derive.suite import by_recipes, note, stock_outlines
+from generators.graph.device_graph import graph_for, read_nodes
+from generators.graph.diff import read_version
+from generators.graph.schema import BUILT_IN
+from generators.graph.stores import is_url, is_yaml
 from generators.impact.configs import read_config
 from generators.impact.dependence import with_dependants
 from generators.impact.findings import Impact, Risk
 from generators.impact.of_configs import impact_of_configs
 from generators.impact.of_graphs import impact_of_graphs
-from generators.old_suite.lacks import old_cases
-from generators.schema import BUILT_IN
-from generators.stores import is_url, is_yaml
-from generators.suite import by_recipes, note, stock_outlines
+from generators.imported_tests.lacks import old_cases
 from hil.knowledge import informed_lab
 from hil.options import Depth
-from hil.scenario_files import remove_scenario, save_scenarios
+from hil.scenario.files import remove_scenario, save_scenarios
 from testbed.documents import refuse_other_version
 from testbed.errors import InputError
-from testbed.files import writing_to
+from testbed.formats.files import writing_to
+from testbed.formats.outputs import RECORD, OutputFolder, starts_like
 from testbed.lab import load_lab
-from testbed.outputs import RECORD, OutputFolder, starts_like
 
 SUMMARY = "impact.json"
 MOST_LINES = 40

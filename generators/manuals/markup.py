@@ -9,7 +9,7 @@ from lxml import etree
 from generators.manuals.blocks import Block
 from generators.manuals.trees import html_blocks, xml_blocks
 from generators.office import office_file
-from testbed.files import BadContent
+from testbed.formats.files import BadContent
 
 FRONT_MATTER = re.compile(r"\A---\n\w+:.*\n(?:.+\n)*?---\n")
 _TAG = re.compile(r"</?([^\s/>]*)")

@@ -16,11 +16,11 @@ from pdfplumber.page import Page
 from pdfplumber.table import Table
 from pdfplumber.utils.text import extract_text
 
+from generators.derive.suite import note
 from generators.manuals.blocks import SECTION_NUMBER, Block, table_row, unwrapped
 from generators.manuals.pages import BULLET, Line, reflowed
 from generators.manuals.pdf_limits import check_size
-from generators.suite import note
-from testbed.files import BadContent
+from testbed.formats.files import BadContent
 
 MOST_RULES = 10_000
 """A page with more lines, or more places where they can cross, is not searched for tables."""

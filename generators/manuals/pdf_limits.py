@@ -19,7 +19,7 @@ from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
 from pdfminer.pdftypes import PDFStream, list_value, stream_value
 
-from testbed.files import BadContent
+from testbed.formats.files import BadContent
 
 MOST_PAGES = 5_000
 MOST_UNPACKED_BYTES = 300_000_000

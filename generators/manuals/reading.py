@@ -8,7 +8,7 @@ from pathlib import Path
 from generators.manuals import markup
 from generators.manuals.blocks import Block
 from generators.manuals.plain import read_plain
-from testbed.files import MAX_BYTES, BadContent, naming, read_bytes, read_text
+from testbed.formats.files import MAX_BYTES, BadContent, naming, read_bytes, read_text
 
 MOST_BYTES = 100_000_000
 """Of a PDF or Word file, which is mostly pictures."""

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
-from generators.suite import note
+from generators.derive.suite import note
 from testbed.errors import InputError
 
 MODEL = "Xenova/all-MiniLM-L6-v2"

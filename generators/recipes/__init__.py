@@ -9,10 +9,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from generators.outlines import Outline
+from generators.derive.outlines import Outline
+from generators.graph.schema import BUILT_IN
 from generators.recipes import acl, fdb, networks, stp, together, vlan, walks
 from generators.recipes.parts import CROWD, PORTS, VLANS, NeedsModel
-from generators.schema import BUILT_IN
 from hil.scenario import Author, Scenario
 from hil.scenario.prediction import predict
 from testbed.errors import InputError, unknown

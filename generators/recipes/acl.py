@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from generators.outlines import Outline
+from generators.derive.outlines import Outline
 from generators.recipes.parts import PORTS, Data, Recipe, one_lan, turns
 
 PERMIT_ALL = {"action": "permit"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from generators.outlines import Outline
+from generators.derive.outlines import Outline
 from generators.recipes.parts import PORTS, Data, Recipe, one_lan, turns
 
 PINNED = "02:68:69:6c:01:01"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from generators.outlines import Outline
+from generators.derive.outlines import Outline
 from generators.recipes.parts import Data, Recipe, one_lan
 
 RING_LINKS = ("ne", "en", "ew", "we", "wn", "nw")

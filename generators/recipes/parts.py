@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from generators.outlines import Outline
+from generators.derive.outlines import Outline
 
 Data = dict[str, Any]
 Recipe = Callable[[Outline], Iterator[Data]]

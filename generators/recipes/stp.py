@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from generators.outlines import Outline
+from generators.derive.outlines import Outline
 from generators.recipes.parts import Data, Recipe, one_lan
 
 OPEN = ("root", "designated")

@@ -5,7 +5,7 @@ A packet in red goes from `a` towards `b`. Ports `c` and `d` are access ports in
 
 from collections.abc import Iterator
 
-from generators.outlines import Outline
+from generators.derive.outlines import Outline
 from generators.recipes.acl import HOST, NEIGHBOUR
 from generators.recipes.fdb import PINNED
 from generators.recipes.parts import Data, Recipe, one_lan

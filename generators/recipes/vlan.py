@@ -7,7 +7,7 @@ Around `a`, port `b` is an access port in red, `c` a trunk that would show a fra
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from generators.outlines import Outline
+from generators.derive.outlines import Outline
 from generators.recipes.parts import CROWD, PORTS, VLANS, Data, NeedsModel, Recipe, turns
 from testbed.vocabulary import VLAN_IDS
 

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from pydantic import TypeAdapter
 
-from generators.outlines import Outline
+from generators.derive.outlines import Outline
 from generators.recipes.parts import PORTS, Data, Recipe
 from generators.recipes.stp import checks, frames, happening, new_hosts, one_tree
 from hil import oracle
-from hil.bench.stp import RAPID_NAMES
+from hil.features.stp.checks import RAPID_NAMES
 from hil.scenario.names import Names
 from hil.scenario.prediction import predict_step
 from hil.scenario.step import AnyStep, StepContext
@@ -48,7 +48,7 @@ class _Walker:
     def __init__(self, given: Data) -> None:
         self._watched = {"role": 0, "state": 1}[given["watch"]]
         self._names = RAPID_NAMES if (given["mode"], given["watch"]) == ("rstp", "state") else {}
-        self._bridge = oracle.Bridge()
+        self._bridge = oracle.OracleState()
         self.heard: Data = {}
 
     def take(self, step: Data) -> Data:

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from hil.bench.acl import PortAcl, find_acl_limit
 from hil.bench.case import Case
 from hil.bench.checks import Checks
-from hil.bench.mac_table import MacTable
 from hil.bench.needs import match_network, port_named
 from hil.bench.probe import Probe
 from hil.bench.refusals import judge_refusal
-from hil.bench.stp import Stp
 from hil.bench.stream import Stream
+from hil.features.acl.checks import PortAcl, find_acl_limit
+from hil.features.fdb.checks import MacTable
+from hil.features.stp.checks import Stp
 from hil.frames import Frame
 from testbed.config import Change, PortMode, invalid_ids
 from testbed.errors import Lacking, Rejected

@@ -8,7 +8,7 @@ from dataclasses import replace
 from hil import oracle
 from hil.bench.diagnosis import Unproved
 from hil.bench.path_proofs import prove_bpdus, prove_losses, prove_silences
-from hil.bench.paths import BPDU, Path, Way
+from hil.bench.paths import BPDU, CablePath, Way
 from hil.bench.probe import (
     Failure,
     Probe,
@@ -18,8 +18,8 @@ from hil.bench.probe import (
     is_right,
     sightings,
 )
-from hil.bench.rig import Rig
-from hil.events import Measure, Row, Transition, Window
+from hil.bench.session import BenchSession
+from hil.events import ExpectedWindow, Measure, PortRow, PortTransition
 from hil.frames import Address, Delivery, Frame, broadcast
 from testbed.acl import RemoveAcl
 from testbed.config import Access, Config, Link, PortMode
@@ -33,7 +33,7 @@ LOGGED_LINES = 40
 
 class Case:
     def __init__(
-        self, rig: Rig, name: str, deviation: Deviation | None, log: Callable[[str], None]
+        self, rig: BenchSession, name: str, deviation: Deviation | None, log: Callable[[str], None]
     ) -> None:
         self.rig = rig
         self.name = name
@@ -47,17 +47,17 @@ class Case:
         """When it began and when it was done."""
         self.seen_blocked: set[Port] = set()
         """Silence from these ports needs no other proof."""
-        self.transitions: dict[Transition, None] = {}
+        self.transitions: dict[PortTransition, None] = {}
         """Those that ports were seen to make, in order."""
         self.unchecked: dict[object, str] = {}
         """What the test has begun and has yet to check, with what to say if it never does."""
         self.probes: list[Probe] = []
         self.polls: list[tuple[float, Mapping[Port, Standing]]] = []
         """What spanning tree showed, each time that it was asked."""
-        self.windows: list[Window] = []
+        self.windows: list[ExpectedWindow] = []
         """What was expected of spanning tree, on the bench's clock."""
         self.measures: dict[str, Measure] = {}
-        self.bpdu_paths: set[Path] = set()
+        self.bpdu_paths: set[CablePath] = set()
         """Where a lost BPDU would go unnoticed."""
         self.last_tree: SpanningTree | None = None
         self._log = log
@@ -171,7 +171,7 @@ class Case:
 
     def rely_on_bpdus(self, way: Way, *ports: Port) -> None:
         """The verdict holds only if BPDUs are shown to pass this way on these ports."""
-        self.bpdu_paths.update(Path(p, way, BPDU) for p in ports if p not in self.config.peers)
+        self.bpdu_paths.update(CablePath(p, way, BPDU) for p in ports if p not in self.config.peers)
 
     def note_standings(self, standings: Mapping[Port, Standing]) -> None:
         """Keep what it proves that the ports were seen in these roles and states."""
@@ -190,7 +190,7 @@ class Case:
         self._headline = headline
 
     def fail(
-        self, message: str, observed: str, rows: Sequence[Row] = (), *, is_certain: bool = False
+        self, message: str, observed: str, rows: Sequence[PortRow] = (), *, is_certain: bool = False
     ) -> None:
         """Fail the case for good, unless this is its known deviation."""
         __tracebackhide__ = True

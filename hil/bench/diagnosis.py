@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import permutations
 
-from hil.bench.wire import Wire
+from hil.bench.data_plane import DataPlane
 from hil.frames import unicast
 from testbed.errors import BenchError
-from testbed.switch import Switch
+from testbed.session.switch import Switch
 from testbed.vocabulary import Cable, Port
 
 
@@ -30,7 +30,7 @@ def no_forwarding(
 
 
 def no_frames(
-    wire: Wire,
+    wire: DataPlane,
     switches: Mapping[str, Switch],
     vlan: int,
     case: str,
@@ -95,7 +95,7 @@ def _shut_by_switch(switches: Mapping[str, Switch], ports: Collection[Port]) -> 
     )
 
 
-def _carrying_unicast(wire: Wire, case: str, ports: Sequence[Port]) -> set[Port]:
+def _carrying_unicast(wire: DataPlane, case: str, ports: Sequence[Port]) -> set[Port]:
     """Return the ports that frames to known hosts go into and come out of."""
     pairs = [(a, b) for a, b in permutations(ports, 2) if {a, b} & set(ports[-2:])]
     seen = {(into, out): wire.send(case, into, unicast(out)).seen for into, out in pairs}

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from hil.bench.wire import Wire
+from hil.bench.data_plane import DataPlane
 from testbed.config import Config
 from testbed.errors import BenchError
-from testbed.switch import Switch
+from testbed.session.switch import Switch
 from testbed.vocabulary import Cable, Port, peers_of
 
 LOOP_SECONDS = 180
@@ -14,7 +14,9 @@ LOOP_SECONDS = 180
 
 
 class Links:
-    def __init__(self, cables: Sequence[Cable], switches: Mapping[str, Switch], wire: Wire) -> None:
+    def __init__(
+        self, cables: Sequence[Cable], switches: Mapping[str, Switch], wire: DataPlane
+    ) -> None:
         self.peers = peers_of(cables)
         self.accepted: dict[str, set[str]] = {name: set() for name in switches}
         """The commands that each switch has taken."""

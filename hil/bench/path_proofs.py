@@ -2,29 +2,29 @@
 
 from collections.abc import Sequence
 
-from hil.bench.paths import Path, lost_on, silent_on, unproved
+from hil.bench.paths import CablePath, lost_on, silent_on, unproved
 from hil.bench.probe import Probe
-from hil.bench.rig import Rig
+from hil.bench.session import BenchSession
 from testbed.config import Trunk
 from testbed.stp import Mode, SpanningTree, StpPort
 
 NO_PROOF = "silence proves nothing"
 
 
-def prove_silences(rig: Rig, probes: Sequence[Probe]) -> None:
+def prove_silences(rig: BenchSession, probes: Sequence[Probe]) -> None:
     """Show that each frame got to the switch, and that a wrong copy would have been seen."""
     rig.paths.learn_from(probes)
     if missing := _prove(rig, silent_on(probes)):
         raise unproved(NO_PROOF, missing)
 
 
-def prove_losses(rig: Rig, probe: Probe) -> None:
+def prove_losses(rig: BenchSession, probe: Probe) -> None:
     """Show that the cables carry the kind of frame that went missing."""
     if missing := _prove(rig, lost_on(probe)):
         raise unproved("the bench may have lost the frame", missing)
 
 
-def prove_bpdus(rig: Rig, paths: set[Path], mode: Mode) -> None:
+def prove_bpdus(rig: BenchSession, paths: set[CablePath], mode: Mode) -> None:
     """Show that BPDUs pass, where a case saw none come out or saw none take effect."""
     if not (ports := sorted({path.port for path in rig.paths.missing(paths)}, key=str)):
         return
@@ -35,7 +35,7 @@ def prove_bpdus(rig: Rig, paths: set[Path], mode: Mode) -> None:
         raise unproved(NO_PROOF, missing)
 
 
-def _prove(rig: Rig, paths: set[Path]) -> set[Path]:
+def _prove(rig: BenchSession, paths: set[CablePath]) -> set[CablePath]:
     """Return those that cannot be proved. Each of the others is proved once in a run."""
     groups, vlan = list(map(rig.lab.tester_ports, rig.config.switches)), rig.parking_vlan()
     for ports in groups:

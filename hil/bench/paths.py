@@ -10,12 +10,12 @@ from functools import lru_cache
 from itertools import count
 from typing import Literal, NamedTuple
 
-from hil.bench.bpdu_codec import encode
 from hil.bench.codec import Copy
+from hil.bench.data_plane import DataPlane
 from hil.bench.diagnosis import Unproved, listed
 from hil.bench.probe import Probe
-from hil.bench.wire import Wire
-from hil.bpdu import Bpdu
+from hil.features.stp.bpdu import Bpdu
+from hil.features.stp.bpdu_codec import encode
 from hil.frames import (
     BROADCAST,
     DEFAULT_PACKETS,
@@ -27,10 +27,10 @@ from hil.frames import (
     multicast,
     unknown_unicast,
 )
-from testbed.clock import attempts
 from testbed.config import Config, Trunk
+from testbed.session.switch import Switch
 from testbed.stp import HELLO, SpanningTree, Standing
-from testbed.switch import Switch
+from testbed.transport.clock import attempts
 from testbed.vocabulary import SERVICE_TPID, UNTAGGED, Port, Tagged, Tagging
 
 LONGEST_SMALL = 256
@@ -40,7 +40,7 @@ Way = Literal["into", "out of"]
 
 
 @dataclass(frozen=True)
-class Kind:
+class FrameKind:
     """One way in which a frame differs from a small untagged broadcast."""
 
     name: str
@@ -55,41 +55,41 @@ class Kind:
         return self.is_tagged and self not in (PRIORITY_TAGGED, SERVICE_TAGGED)
 
 
-TAGGED = Kind("tagged", broadcast(ANY_TAG))
-PRIORITY_TAGGED = Kind("priority-tagged", broadcast(Tagged(0)))
-SERVICE_TAGGED = Kind("802.1ad-tagged", broadcast(replace(ANY_TAG, tpid=SERVICE_TPID)))
-DOUBLE_TAGGED = Kind("double-tagged", broadcast(replace(ANY_TAG, inner=ANY_TAG)))
-MULTICAST = Kind("multicast", multicast())
-UNICAST = Kind("unicast", unknown_unicast())
-BPDU = Kind("BPDU", multicast())
+TAGGED = FrameKind("tagged", broadcast(ANY_TAG))
+PRIORITY_TAGGED = FrameKind("priority-tagged", broadcast(Tagged(0)))
+SERVICE_TAGGED = FrameKind("802.1ad-tagged", broadcast(replace(ANY_TAG, tpid=SERVICE_TPID)))
+DOUBLE_TAGGED = FrameKind("double-tagged", broadcast(replace(ANY_TAG, inner=ANY_TAG)))
+MULTICAST = FrameKind("multicast", multicast())
+UNICAST = FrameKind("unicast", unknown_unicast())
+BPDU = FrameKind("BPDU", multicast())
 FAMILIES = {
-    family: Kind(family.replace("ip", "IP"), broadcast(packet=packet))
+    family: FrameKind(family.replace("ip", "IP"), broadcast(packet=packet))
     for family, packet in DEFAULT_PACKETS.items()
 }
 
 
-class Path(NamedTuple):
+class CablePath(NamedTuple):
     port: Port
     way: Way
-    kind: Kind
+    kind: FrameKind
 
 
 class Paths:
     """The paths that frames were seen to take in this run."""
 
-    def __init__(self, wire: Wire) -> None:
-        self.proved: set[Path] = set()
+    def __init__(self, wire: DataPlane) -> None:
+        self.proved: set[CablePath] = set()
         self._wire = wire
         self._numbers = count(1)
 
-    def missing(self, paths: set[Path]) -> set[Path]:
-        self.proved.update(Path(port, "out of", BPDU) for port in self._wire.bpdu_ports)
+    def missing(self, paths: set[CablePath]) -> set[CablePath]:
+        self.proved.update(CablePath(port, "out of", BPDU) for port in self._wire.bpdu_ports)
         return paths - self.proved
 
     def learn_from_roles(self, standings: Mapping[Port, Standing]) -> None:
         """A port takes any of these roles only on hearing a BPDU."""
         self.proved.update(
-            Path(port, "into", BPDU)
+            CablePath(port, "into", BPDU)
             for port, (role, _) in standings.items()
             if role in ("root", "alternate", "backup")
         )
@@ -98,7 +98,7 @@ class Paths:
         for probe in _distinct(probes):
             self._learn(probe.port, probe.frame, probe.trace.seen)
 
-    def try_frames(self, paths: set[Path], ports: Sequence[Port], vlan: int) -> None:
+    def try_frames(self, paths: set[CablePath], ports: Sequence[Port], vlan: int) -> None:
         """Send samples between one switch's ports, which are all in one VLAN."""
         wire, case = self._wire, f"proof of paths {next(self._numbers)}"
         for is_first in True, False:  # The second time, the switch knows the hosts.
@@ -122,7 +122,7 @@ class Paths:
                 self._learn(port, frame, seen)
 
     def try_bpdus(
-        self, paths: set[Path], tree: SpanningTree, switches: Mapping[str, Switch]
+        self, paths: set[CablePath], tree: SpanningTree, switches: Mapping[str, Switch]
     ) -> None:
         """Listen to ports that have just joined a tree, and then offer each a better root."""
         wire = self._wire
@@ -147,9 +147,9 @@ class Paths:
             self.proved.update(_paths([out], "out of", frame, copies[0].tag))
 
 
-def silent_on(probes: Iterable[Probe]) -> set[Path]:
+def silent_on(probes: Iterable[Probe]) -> set[CablePath]:
     """Return the paths into which frames vanished, and those on which a wrong copy would come."""
-    paths: set[Path] = set()
+    paths: set[CablePath] = set()
     for probe in _distinct(probes):
         frame, config = probe.frame, probe.config
         silent = config.ports.keys() - config.peers.keys() - probe.trace.seen.keys()
@@ -163,7 +163,7 @@ def silent_on(probes: Iterable[Probe]) -> set[Path]:
     return paths
 
 
-def lost_on(probe: Probe) -> set[Path]:
+def lost_on(probe: Probe) -> set[CablePath]:
     """Return the paths that the missing copies of a frame should have taken."""
     frame, seen = probe.frame, probe.trace.seen
     paths = set() if seen else set(_paths([probe.port], "into", frame, frame.tag))
@@ -173,7 +173,7 @@ def lost_on(probe: Probe) -> set[Path]:
     return paths
 
 
-def unproved(consequence: str, paths: Iterable[Path]) -> Unproved:
+def unproved(consequence: str, paths: Iterable[CablePath]) -> Unproved:
     ports = defaultdict(list)
     for path in sorted(paths, key=lambda path: (path.kind.name, path.way, str(path.port))):
         ports[path.kind.name, path.way].append(path.port)
@@ -203,12 +203,12 @@ def _has_trunks(config: Config) -> bool:
     return any(isinstance(mode, Trunk) for mode in config.ports.values())
 
 
-def _paths(ports: Iterable[Port], way: Way, frame: Frame, tag: Tagging) -> Iterator[Path]:
+def _paths(ports: Iterable[Port], way: Way, frame: Frame, tag: Tagging) -> Iterator[CablePath]:
     kinds = _kinds(frame, tag)
-    return (Path(port, way, kind) for port in ports for kind in kinds)
+    return (CablePath(port, way, kind) for port in ports for kind in kinds)
 
 
-def _kinds(frame: Frame, tag: Tagging) -> tuple[Kind, ...]:
+def _kinds(frame: Frame, tag: Tagging) -> tuple[FrameKind, ...]:
     """Return the kinds that a frame is of, when it has this tag."""
     kinds = []
     if isinstance(tag, Tagged):
@@ -226,10 +226,10 @@ def _kinds(frame: Frame, tag: Tagging) -> tuple[Kind, ...]:
 
 
 @lru_cache
-def _long(size: int, is_tagged: bool) -> Kind:
+def _long(size: int, is_tagged: bool) -> FrameKind:
     if is_tagged:
-        return Kind(f"tagged {size}-byte", broadcast(ANY_TAG, size=size))
-    return Kind(f"{size}-byte", broadcast(size=size))
+        return FrameKind(f"tagged {size}-byte", broadcast(ANY_TAG, size=size))
+    return FrameKind(f"{size}-byte", broadcast(size=size))
 
 
 def _in_vlan(sample: Frame, vlan: int) -> Frame:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from hil.bench.codec import Copy
-from hil.bench.wire import Trace
-from hil.events import Row
+from hil.bench.data_plane import SentFrame
+from hil.events import PortRow
 from hil.frames import Delivery, Frame
 from testbed.config import Access, Config
 from testbed.vocabulary import Port, Tagging
@@ -19,7 +19,7 @@ class Failure(AssertionError):
         self,
         message: str,
         observed: str,
-        rows: Sequence[Row] = (),
+        rows: Sequence[PortRow] = (),
         probe: "Probe | None" = None,
         *,
         is_certain: bool = False,
@@ -46,7 +46,7 @@ class Probe:
     config: Config
     origin: str
     """Where in the script it was sent."""
-    trace: Trace
+    trace: SentFrame
     watch: Callable[["Probe"], None]
     allowed: Sequence[Delivery] = ()
     may_be_lost: bool = False
@@ -88,7 +88,7 @@ def sightings(probe: Probe, name: Callable[[Port], str]) -> str:
     return "; ".join(seen) or "nothing"
 
 
-def compared(probe: Probe, ports: Sequence[Port]) -> list[Row]:
+def compared(probe: Probe, ports: Sequence[Port]) -> list[PortRow]:
     """Set what was seen beside the nearest allowed delivery: on `ports`, and wherever wrong."""
     delivery = min(probe.allowed, key=lambda one: len(_wrong_ports(probe, one)))
     wrong = _wrong_ports(probe, delivery)
@@ -98,7 +98,7 @@ def compared(probe: Probe, ports: Sequence[Port]) -> list[Row]:
         if port in wrong or (
             port in ports and port != probe.port and port not in probe.config.peers
         ):
-            row = Row(
+            row = PortRow(
                 port=port,
                 configured=probe.config.describe(port),
                 expected=str(expected or "nothing"),
@@ -109,7 +109,7 @@ def compared(probe: Probe, ports: Sequence[Port]) -> list[Row]:
     return rows
 
 
-def failure_table(probe: Probe, rows: Sequence[Row]) -> str:
+def failure_table(probe: Probe, rows: Sequence[PortRow]) -> str:
     cells = [["port", "configured", "expected", "seen", ""]]
     for row in rows:
         remark = row.fault and f"<- {row.fault}"

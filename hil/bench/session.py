@@ -1,56 +1,254 @@
-"""Runs scenarios' scripts one at a time, for a caller that picks the next by the last result."""
+"""The lab for the length of a run: configured, read back, and proved between cases."""
 
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from itertools import count
-from typing import Any
-from warnings import catch_warnings
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import reduce
+from operator import and_
 
-from hil.bench.bench import Bench
-from hil.bench.case import Case
-from hil.bench.needs import require
+from hil.bench.data_plane import DataPlane
+from hil.bench.diagnosis import Unproved, no_forwarding, no_frames
+from hil.bench.links import Links
+from hil.bench.paths import Paths
 from hil.bench.probe import Failure
-from hil.bench.rig import Rig
-from hil.events import printable
-from hil.scenario import Scenario
-from hil.scenario.script import script_name, write_script
-from testbed.connect import connect
+from hil.frames import broadcast, unicast
+from testbed.config import Access, Change, Config
+from testbed.errors import BenchError, Lacking
 from testbed.lab import Lab
-from testbed.safety.signals import interruptible
+from testbed.platforms.base import State
+from testbed.session.lab_session import LabSession
+from testbed.stp import HELLO
+from testbed.transport.clock import attempts
+from testbed.vocabulary import DEFAULT_VLAN, Cable, Port
+
+READ_BACK_SECONDS = 5
+FORWARDING_SECONDS = 60  # Spanning tree can hold a port for 50.
+FIRST_VLAN = 100
+PREFERRED_PARKING = 777
+FEW_PORTS = 8
 
 
-class Session:
-    def __init__(self, rig: Rig) -> None:
-        self.rig = rig
-        self._numbers = count()
+class BenchSession:
+    def __init__(self, hardware: LabSession, lab: Lab) -> None:
+        self.lab = lab
+        self.switch = hardware.switches[0]
+        """The one that a case for one switch runs on."""
+        self.scope = self.switch.scope
+        self.switches = {switch.name: switch for switch in hardware.switches}
+        spare = self.free_vlans - {DEFAULT_VLAN}
+        self._for_cases = sorted(spare, key=lambda vlan: (vlan < FIRST_VLAN, vlan))
+        self._for_parking = sorted(spare, key=lambda vlan: (abs(vlan - PREFERRED_PARKING), vlan))
+        self.wire = DataPlane(hardware.tester, hardware.clock, lab.quiet)
+        self.links = Links(lab.cables, self.switches, self.wire)
+        self.profile = lab.under_test[1].profile()
+        self.acl_rules = self.profile.acl_rules
+        """As stated, or as a case has found."""
+        self.config = Config(peers=self.links.peers)
+        """What the switches in use were last seen to have, parked ports included."""
+        self.tap: Callable[[list[str], bool], None] = lambda commands, is_baseline: None
+        """Hears the commands of each change."""
+        self.is_proved = False
+        """Whether the cables were proved since the last case began."""
+        self.paths = Paths(self.wire)
+        self._proofs = 0
+        self._unproved = {*lab.tester_ports(self.switch.name), *self.links.peers}
 
-    def try_out(
-        self, scenario: Scenario, log: Callable[[str], None] = lambda _: None
-    ) -> Failure | None:
-        """Return how the switch failed, if it did. Frames after the case's end do not count."""
-        script: dict[str, Any] = {}
-        with catch_warnings(action="ignore"):  # Outside pytest, our markers are not registered.
-            exec(compile(write_script(scenario), script_name(scenario), "exec"), script)
-        test = script[f"test_{scenario.id}"]
-        (needs,) = [mark for mark in test.pytestmark if mark.name == "needs"]
-        require(self.rig.lab, self.rig.profile, **needs.kwargs)
-        deviation = self.rig.profile.deviations.get(test.__name__)
-        if not self.rig.is_proved:
-            self.rig.prove_cables()
-        case = Case(self.rig, f"try {next(self._numbers)}", deviation, log)
-        return case.run(lambda: test(Bench(case)))
+    @property
+    def free_vlans(self) -> frozenset[int]:
+        """The VLANs that tests may use. A colleague may take some during the run."""
+        return reduce(and_, (switch.free_vlans for switch in self.switches.values()))
+
+    def parking_vlan(self, taken: Container[int] = ()) -> int:
+        """Return the VLAN for the ports that a case leaves alone."""
+        free = self.free_vlans
+        for vlan in self._for_parking:
+            if vlan in free and vlan not in taken:
+                return vlan
+        raise Lacking("needs one more free VLAN, for idle ports, than the lab file gives")
+
+    def spare_vlans(self, taken: Collection[int]) -> Iterator[int]:
+        """Yield the VLANs that a case may still reserve, in the order in which it gets them."""
+        free, unavailable = self.free_vlans, {*taken, self.parking_vlan(taken)}
+        return (vlan for vlan in self._for_cases if vlan in free and vlan not in unavailable)
+
+    def lacks_vlans(self, switches: Iterable[str]) -> str | None:
+        return next(filter(None, (self.switches[s].platform.lacks_vlans for s in switches)), None)
+
+    def with_idle_ports_parked(self, config: Config, taken: Container[int] = ()) -> Config:
+        """Complete the configuration of each switch that has a port in it. Idle links are shut."""
+        switches = config.switches or [self.switch.name]
+        ports = [port for name in switches for port in self.switches[name].ports]
+        idle = {port for port in ports if port not in config.ports}
+        if reason := self.lacks_vlans(switches):
+            vlan = min(config.vlans, default=self.parking_vlan())
+            if len(config.vlans) > 1 or any(m != Access(p, vlan) for p, m in config.ports.items()):
+                raise Lacking(reason)
+            shut = idle if config.ports else idle & self.links.peers.keys()
+        else:
+            vlan, shut = self.parking_vlan(taken), idle & self.links.peers.keys()
+        return replace(
+            config,
+            ports={port: config.ports.get(port, Access(port, vlan)) for port in ports},
+            vlans=config.vlans | {vlan},
+            shut=config.shut | shut,
+            peers=self.links.peers,
+        )
+
+    def configure(self, config: Config, *, is_baseline: bool = False) -> list[str]:
+        """Return the commands that were sent, once the read-back matches and the ports forward."""
+        self._unproved.update(filter(config.is_up, config.ports))
+        commands = self.links.apply(self.config, config)
+        self.tap(commands, is_baseline)
+        self._read_back(config)
+        for name in config.switches:
+            self.switches[name].settle()
+        self.config = config
+        return commands
+
+    def catch_up(self) -> None:
+        for name in self.config.switches:
+            self.switches[name].platform.mac_table.catch_up()
+
+    def prove_cables(self) -> None:
+        """Put all ports in one VLAN, and see frames pass both ways on each cable that was used."""
+        self.wire.fall_silent()
+        for switch in self.switches.values():
+            switch.renew()
+        is_first = not self._proofs
+        switches = sorted({self.switch.name, *(port.switch for port in self._unproved)})
+        cables = [cable for cable in self.lab.cables if self._unproved.issuperset(cable)]
+        for switch in map(self.switches.__getitem__, switches):
+            # With no change of VLAN, only a lost link makes it forget the case's hosts.
+            if switch.platform.lacks_vlans:
+                switch.shut(switch.ports)
+        self._set_baseline(switches)
+        for name in switches:
+            self._prove(self.lab.tester_ports(name))
+        for cable in cables:  # One at a time, so that they close no loop.
+            self._set_baseline(switches, cable)
+            self._prove([self.lab.tester_ports(end.switch)[0] for end in cable], cable)
+        if cables:
+            self._set_baseline(switches)
+        if is_first:
+            self._require_true_cabling()
+        self._unproved.clear()
+        self.is_proved = True
+
+    @contextmanager
+    def leaving_baseline(self, *changes: Change) -> Iterator[None]:
+        """Make changes to the baseline for the length of a proof."""
+        switches, self.is_proved = self.config.switches, False
+        self._set_baseline(switches, changes=changes)
+        yield
+        self._set_baseline(switches)
+        self._unproved.clear()
+        self.is_proved = True
+
+    def _set_baseline(
+        self, switches: Sequence[str], linked: Sequence[Port] = (), changes: Sequence[Change] = ()
+    ) -> None:
+        try:
+            ports = [*(p for name in switches for p in self.lab.tester_ports(name)), *linked]
+            parked = Config().changed(*(Access(port, self.parking_vlan()) for port in ports))
+            self.configure(self.with_idle_ports_parked(parked.changed(*changes)), is_baseline=True)
+        except (Failure, Lacking) as problem:
+            raise Unproved(f"cannot set the baseline configuration: {problem}") from None
+
+    def _prove(self, ports: Sequence[Port], across: Cable | None = None) -> None:
+        if len(ports) > FEW_PORTS and self._all_reach_the_first(ports):
+            return
+        self._proofs += 1
+        case = f"proof {self._proofs}"
+        seen = {p: self.wire.send(case, p, broadcast()).seen for p in ports}
+        # Every copy is awaited, so that none is still in the switch at the next change.
+        self.wire.wait_for(lambda: all(seen[p].keys() >= set(ports) - {p} for p in ports))
+        self.wire.close_window()
+        passed = {
+            (into, out) for into in ports for out in ports if out in seen[into] and out != into
+        }
+        sound = {into for into, _ in passed} & {out for _, out in passed}
+        if dead := [port for port in ports if port not in sound]:
+            self.catch_up()
+            vlan = self.parking_vlan()
+            raise no_frames(self.wire, self.switches, vlan, case, ports, dead, across)
+
+    def _all_reach_the_first(self, ports: Sequence[Port]) -> bool:
+        """Prove the cables with two copies a port. Only floods from all can say which is dead."""
+        self._proofs += 1
+        case, (first, *others) = f"proof {self._proofs}", ports
+        call = self.wire.send(case, first, broadcast()).seen
+        self.wire.wait_for(lambda: call.keys() >= set(others))
+        answers = [self.wire.send(case, port, unicast(first)).seen for port in others]
+        self.wire.wait_for(lambda: all(first in seen for seen in answers))
+        self.wire.close_window()
+        return call.keys() >= set(others) and all(first in seen for seen in answers)
+
+    def _require_true_cabling(self) -> None:
+        """Swapped cables pass their proof, and would fail cases as if the switch were wrong."""
+        wrong = [
+            f"{self.lab.switches[port.switch].ports[port.name]} reaches {reached}, not {port.name}"
+            for port, reached in self._trace_cables().items()
+            if reached != port.name and Port(port.switch, reached) in self.config.ports
+        ]
+        if wrong:
+            raise BenchError(f"cables are swapped: {'; '.join(wrong)}; mend them or the lab file")
+
+    def _trace_cables(self) -> dict[Port, str]:
+        """At the baseline, return the port on which the switch learns each tester's host."""
+        self._proofs += 1
+        case, ports = f"proof {self._proofs}", self.config.ports.keys() - self.links.peers.keys()
+        for port in sorted(ports, key=str):
+            self.wire.send(case, port, broadcast())
+        self.wire.open_window()
+        self.wire.close_window()
+        self.catch_up()
+        vlan = self.parking_vlan()
+        tables = {
+            s: self.switches[s].platform.mac_table.entries(vlan) for s in self.config.switches
+        }
+        return {
+            port: reached
+            for port in self.config.ports
+            if port in ports and (reached := tables[port.switch].get(self.wire.mac(case, port)))
+        }
+
+    def _read_back(self, config: Config) -> None:
+        for _ in attempts(self.wire, READ_BACK_SECONDS):
+            states = self._observe(config)
+            if not (differences := list(self._differences(config, states))):
+                break
+        else:
+            lines = ["the switch took the configuration, but shows another", *differences]
+            raise Failure("\n  ".join(lines), "; ".join(differences), is_certain=True)
+        risen = [p for p in self.links.peers if config.is_up(p) and not self.config.is_up(p)]
+        if meets_a_tree := bool(set(risen) - config.stp_ports.keys()):
+            self.wire.skip(HELLO + 0.5)  # A switch's own tree may stop the port at its next hello.
+        if meets_a_tree or _waiting(config, states):
+            self._await_forwarding(config)
+
+    def _observe(self, config: Config) -> dict[str, State]:
+        return {s: self.switches[s].platform.observe(config.vlans) for s in config.switches}
+
+    def _differences(self, wanted: Config, states: Mapping[str, State]) -> Iterator[str]:
+        for port in wanted.ports:
+            if wanted.mode(port) != (shown := states[port.switch].config).mode(port):
+                name = wanted.name(port)
+                yield f"{name}: set to {wanted.describe(port)}, shows {shown.describe(port)}"
+        for name in states:
+            yield from self.switches[name].unmet()
+
+    def _await_forwarding(self, config: Config) -> None:
+        for _ in attempts(self.wire, FORWARDING_SECONDS):
+            if not (waiting := _waiting(config, self._observe(config))):
+                return
+        raise no_forwarding(self.switches, waiting, FORWARDING_SECONDS)
 
 
-@contextmanager
-def open_session(lab: Lab) -> Iterator[Session]:
-    with interruptible(), ExitStack() as afterwards, connect(lab) as hardware:
-        afterwards.callback(_print_notes, hardware.notes)
-        rig = Rig(hardware, lab)
-        rig.prove_cables()
-        yield Session(rig)
-
-
-def _print_notes(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(f"note: {printable(note)}", file=sys.stderr)
+def _waiting(config: Config, states: Mapping[str, State]) -> dict[Port, str]:
+    """Ports that the case has shut, or given to spanning tree, are its own to wait for."""
+    return {
+        port: reason
+        for state in states.values()
+        for port, reason in state.waiting.items()
+        if config.is_up(port) and port not in config.stp_ports
+    }

@@ -4,9 +4,9 @@ from itertools import takewhile
 
 from hil.bench.case import Case
 from hil.bench.checks import Checks
-from hil.bench.neighbours import TOLERANCE
 from hil.bench.probe import Probe
 from hil.events import Measure
+from hil.features.stp.neighbours import TOLERANCE
 from hil.frames import Frame
 from testbed.errors import BenchError
 from testbed.vocabulary import Port

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import product
 
 from hil import oracle
-from hil.bpdu import Bpdu
+from hil.features.stp import roles as stp
+from hil.features.stp.bpdu import Bpdu
 from hil.frames import BROADCAST, DEFAULT_PACKETS, Frame
-from hil.oracle import tree as stp
 from testbed.acl import Acl, Rule, span
 from testbed.config import Config
 from testbed.vocabulary import UNTAGGED, Port, Tagged, Tagging
@@ -17,7 +17,7 @@ def differs(one: Config, other: Config, traits: Mapping[str, bool]) -> bool:
     """Both are whole configurations, with the idle ports parked."""
     if one.ageing != other.ageing or _trees(one) != _trees(other):
         return True
-    bridges = [oracle.Bridge(_unlinked(config), traits) for config in (one, other)]
+    bridges = [oracle.OracleState(_unlinked(config), traits) for config in (one, other)]
     for port in {**one.ports, **other.ports}:
         for frame in _frames(port, one, other):
             ours, theirs = (oracle.forward(bridge, port, frame)[0] for bridge in bridges)

@@ -9,7 +9,7 @@ import typer
 
 from hil.options import DepthOption, GraphOption
 from testbed.errors import InputError
-from testbed.lab_option import say_if_default
+from testbed.session.lab_option import say_if_default
 
 
 def mutate(
@@ -53,7 +53,7 @@ def mutate(
     """
     from rich.console import Console
 
-    from hil.gathering import gather
+    from hil.collect import gather
     from hil.knowledge import informed_lab
     from hil.mutation.configuration import score_configuration
     from hil.mutation.faults import chosen_faults, score_faults
@@ -61,7 +61,7 @@ def mutate(
     from hil.mutation.report import MUTATION, as_json, summary
     from hil.mutation.score import Score, tally
     from hil.mutation.suite import Suite, with_suite
-    from testbed.outputs import OutputFolder, starts_like
+    from testbed.formats.outputs import OutputFolder, starts_like
 
     if not (min_score == 0 or 1 < min_score <= 100):  # 0.95 would be a gate that never closes.
         raise InputError(f"--min-score is a percentage above 1, such as 95, not {min_score:g}")

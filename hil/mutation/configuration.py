@@ -6,11 +6,11 @@ from random import Random
 from typing import Any
 
 from hil.mutation.behaviour import differs
+from hil.mutation.config_mutants import Tampering, tamperings
 from hil.mutation.progress import Progress
 from hil.mutation.score import Mutant, Score
 from hil.mutation.suite import Suite, Trial, passing
 from hil.mutation.tampered_case import TamperedCase
-from hil.mutation.tampering import Tampering, tamperings
 from testbed.errors import BenchError, Lacking
 from testbed.features import features
 from testbed.lab import Lab

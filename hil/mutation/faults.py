@@ -5,13 +5,13 @@ from contextlib import closing
 from math import ceil
 from time import perf_counter
 
-from hil.faulty import with_faults
 from hil.frames import broadcast, ipv4
+from hil.mutation.inject import with_faults
 from hil.mutation.progress import Progress
 from hil.mutation.ranking import Ranking
 from hil.mutation.score import Mutant, Score
 from hil.mutation.suite import Suite, Trial, passing
-from hil.mutation.workers import BENCH, Job, work_through
+from hil.mutation.workers import BENCH, MutantJob, work_through
 from testbed.errors import InputError, unknown
 from testbed.lab import Lab
 from testbed.mock.faults import FAULTS, Fault
@@ -43,7 +43,8 @@ def score_faults(
     ranking = Ranking(suite.tests, seconds, faults)
     limits = {k: timeout + ceil(SLOWDOWN * took) for k, took in {**seconds, BENCH: opening}.items()}
     jobs = (
-        Job(name, with_faults(lab, [name]), ranking.order(name), limits, matrix) for name in faults
+        MutantJob(name, with_faults(lab, [name]), ranking.order(name), limits, matrix)
+        for name in faults
     )
     progress.begin(f"{len(faults)} fault(s) against {len(seconds)} case(s)", len(faults))
     trials: dict[str, list[Trial]] = {name: [] for name in faults}
@@ -75,7 +76,9 @@ def _healthy_seconds(
 ) -> dict[str, float]:
     """Run each case just as it will be against a fault, and return the times of those that ran."""
     cases, limits = list(suite.tests), dict.fromkeys([BENCH, *suite.tests], SLOWDOWN * timeout)
-    jobs = [Job("", lab, cases[n::workers], limits, True) for n in range(min(workers, len(cases)))]
+    jobs = [
+        MutantJob("", lab, cases[n::workers], limits, True) for n in range(min(workers, len(cases)))
+    ]
     progress.begin(f"{len(cases)} case(s) without a fault", len(cases))
     trials = []
     with closing(work_through(suite, jobs, workers)) as outcomes:

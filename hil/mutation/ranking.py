@@ -8,7 +8,7 @@ from math import hypot, log
 from hil.mutation.suite import Test
 from testbed.mock.faults import Fault
 
-Words = Mapping[str, float]
+WordCounts = Mapping[str, float]
 """A unit vector, in which rare words weigh most."""
 
 STEM = 4
@@ -45,7 +45,7 @@ def _text(test: Test) -> str:
     return " ".join([test.planned.id.partition("::")[2], test.planned.claim, *test.planned.covers])
 
 
-def _weighed(texts: Mapping[str, str]) -> dict[str, Words]:
+def _weighed(texts: Mapping[str, str]) -> dict[str, WordCounts]:
     stems = {
         key: {word[:STEM] for word in re.findall(r"[a-z0-9]+", text.lower())}
         for key, text in texts.items()
@@ -56,5 +56,5 @@ def _weighed(texts: Mapping[str, str]) -> dict[str, Words]:
     return {key: {stem: rarity[stem] / lengths[key] for stem in stems[key]} for key in stems}
 
 
-def _likeness(one: Words, other: Words) -> float:
+def _likeness(one: WordCounts, other: WordCounts) -> float:
     return sum(one[stem] * other[stem] for stem in one.keys() & other.keys())

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 import pytest
 
 from hil.bench.case import Case
-from hil.bench.rig import Rig
+from hil.bench.session import BenchSession
 from hil.events import Event, PlannedCase, Problem, Status, Verdict
 from hil.plugin.markers import describe
 from hil.plugin.reporter import why_not_loaded
@@ -49,7 +49,7 @@ class Suite:
             for case, item in self._items.items()
         }
 
-    def open(self, lab: Lab) -> Rig:
+    def open(self, lab: Lab) -> BenchSession:
         """Leave the lab in hand, if there is one, and return this one with its cables proved."""
         return self._runner.move_to(lab)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from hil.bench.case import Case
 from hil.bench.probe import Failure
-from hil.mutation.tampering import Tampering
+from hil.mutation.config_mutants import Tampering
 from testbed.config import Config
 from testbed.errors import BenchError
 

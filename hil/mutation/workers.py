@@ -22,7 +22,7 @@ MOST_LOSSES = 3
 BENCH = "hil::bench"
 
 
-class Job(NamedTuple):
+class MutantJob(NamedTuple):
     name: str
     lab: Lab
     cases: Sequence[str]
@@ -33,7 +33,7 @@ class Job(NamedTuple):
 
 
 def work_through(
-    suite: Suite, jobs: Iterable[Job], workers: int
+    suite: Suite, jobs: Iterable[MutantJob], workers: int
 ) -> Generator[tuple[str, Trial | None]]:
     """Yield each job's trials as they come, and then None. A job is taken as late as can be."""
     if not hasattr(os, "fork"):
@@ -68,7 +68,7 @@ def work_through(
             os.waitpid(pid, 0)
 
 
-def _work(suite: Suite, job: Job, reader: Connection, writer: Connection) -> None:
+def _work(suite: Suite, job: MutantJob, reader: Connection, writer: Connection) -> None:
     os.setpgid(0, 0)  # So that the case in hand can be ended with it.
     reader.close()
     signal.signal(signal.SIGALRM, signal.SIG_DFL)

@@ -1,9 +1,10 @@
 """The oracle: pure functions from configuration and history to what a switch may do."""
 
-from hil.oracle.history import (
+from hil.oracle.forwarding import acl_verdict, flood, forward
+from hil.oracle.state import (
     UNKNOWN,
-    Bridge,
-    OpenChoice,
+    OracleState,
+    UnstatedTrait,
     age_out,
     calm,
     flush,
@@ -11,12 +12,11 @@ from hil.oracle.history import (
     lose_track,
     reconfigure,
 )
-from hil.oracle.relay import acl_verdict, flood, forward
 
 __all__ = [
     "UNKNOWN",
-    "Bridge",
-    "OpenChoice",
+    "OracleState",
+    "UnstatedTrait",
     "acl_verdict",
     "age_out",
     "calm",

@@ -7,8 +7,8 @@ import struct
 from collections.abc import Iterator, Sequence
 
 from hil.bench.case import Case
+from hil.bench.data_plane import CapturedFrame
 from hil.bench.probe import Probe, compared, is_right
-from hil.bench.wire import Sighting
 from testbed.lab import Lab
 from testbed.vocabulary import Port
 
@@ -19,7 +19,7 @@ INBOUND, OUTBOUND = 1, 2
 LONGEST_OPTION = 0xFFFF
 
 
-def capture(lab: Lab, frames: Sequence[Sighting], case: Case | None, epoch: float) -> bytes:
+def capture(lab: Lab, frames: Sequence[CapturedFrame], case: Case | None, epoch: float) -> bytes:
     """`epoch` is the Unix time at which the bench's clock read zero."""
     ports = [port for name in lab.in_use for port in lab.tester_ports(name)]
     numbers = {port: number for number, port in enumerate(ports)}
@@ -38,7 +38,7 @@ def capture(lab: Lab, frames: Sequence[Sighting], case: Case | None, epoch: floa
     return b"".join(blocks)
 
 
-def _comments(frames: Sequence[Sighting], case: Case | None) -> Iterator[str]:
+def _comments(frames: Sequence[CapturedFrame], case: Case | None) -> Iterator[str]:
     probes = {
         id(probe.trace): (number, probe, _faults(probe))
         for number, probe in enumerate(case.probes if case else [], 1)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from hil.bench.case import Case
+from hil.bench.data_plane import CapturedFrame
 from hil.bench.probe import Probe
-from hil.bench.wire import Sighting
 from hil.events import CaseView, RawFrame, Span
-from hil.oracle import Bridge, OpenChoice, acl_verdict
+from hil.oracle import OracleState, UnstatedTrait, acl_verdict
 from hil.plugin.conditions import conditions
 from testbed.acl import Acl, Permit, Rule
 from testbed.stp import HELLO, Standing
@@ -15,7 +15,7 @@ from testbed.vocabulary import CUSTOMER_TPID, Port, Tagged
 SHOWN_RULES = 12
 
 
-def case_view(case: Case, frames: Sequence[Sighting], began: float) -> CaseView:
+def case_view(case: Case, frames: Sequence[CapturedFrame], began: float) -> CaseView:
     failure = case.departure()
     probe = failure.probe if failure else None
     config = probe.config if probe else case.config
@@ -42,8 +42,8 @@ def case_view(case: Case, frames: Sequence[Sighting], began: float) -> CaseView:
 def _deciding_rule(case: Case, probe: Probe) -> tuple[int | None, str] | None:
     traits = {name: trait.value for name, trait in case.rig.profile.traits.items()}
     try:
-        is_let_in, index = acl_verdict(Bridge(probe.config, traits), probe.port, probe.frame)
-    except (OpenChoice, ValueError):  # Switches differ on this frame.
+        is_let_in, index = acl_verdict(OracleState(probe.config, traits), probe.port, probe.frame)
+    except (UnstatedTrait, ValueError):  # Switches differ on this frame.
         return None
     if index is None:
         return None if is_let_in else (None, "deny all else")

@@ -9,18 +9,18 @@ import pytest
 
 from hil.bench.bench import Bench
 from hil.bench.case import Case
-from hil.bench.rehearsal import Nowhere, RehearsedBench, RehearsedCase, RehearsedRig
-from hil.bench.rig import Rig
+from hil.bench.dry_run import Nowhere, RehearsedBench, RehearsedCase, RehearsedRig
+from hil.bench.session import BenchSession
 from hil.plugin.life_cycle import CASE, LifeCycle
 from hil.results import Exit
-from testbed.connect import reach
 from testbed.errors import Lacking
-from testbed.hardware import Hardware
 from testbed.lab import Lab
+from testbed.session.lab_session import LabSession
+from testbed.session.opening import reach
 
 
 class DryRun(LifeCycle):
-    def __init__(self, rig: Rig, say: Callable[[str], None]) -> None:
+    def __init__(self, rig: BenchSession, say: Callable[[str], None]) -> None:
         super().__init__(rig.lab)
         self._rig = rig
         self._say = say
@@ -68,7 +68,9 @@ def rehearsal(lab: Lab, out: TextIO) -> Iterator[DryRun]:
 
     nowhere = Nowhere()
     with reach(lab) as reached:
-        hardware = Hardware(lab, replace(reached, clock=nowhere, open_tester=lambda: nowhere), show)
+        hardware = LabSession(
+            lab, replace(reached, clock=nowhere, open_tester=lambda: nowhere), show
+        )
         for name in hardware.unrestored:
             say(f"a real run would first undo an interrupted one on {name}; see `hil restore`")
         say("take the lab, and set the baseline")

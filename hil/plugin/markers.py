@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from hil.events import PlannedCase, Requirement
+from hil.events import LinkedRequirement, PlannedCase
 from testbed.errors import unknown
 
 KEYS = {"scenario": ("author", "covers"), "requirement": ("text", "source", "link")}
@@ -43,13 +43,13 @@ def _is_label(marker: pytest.Mark) -> bool:
     return not (marker.args or marker.kwargs or marker.name in (*KEYS, "needs", "skip", "xfail"))
 
 
-def _requirements(item: pytest.Item) -> list[Requirement]:
+def _requirements(item: pytest.Item) -> list[LinkedRequirement]:
     """If an id is given twice, the marker nearest to the test counts."""
-    found: dict[str, Requirement] = {}
+    found: dict[str, LinkedRequirement] = {}
     for marker in item.iter_markers("requirement"):
         details = {key: _text(marker.kwargs.get(key)) or "" for key in KEYS["requirement"]}
         for id in _ids(marker.args):
-            found.setdefault(id, Requirement(id=id, **details))
+            found.setdefault(id, LinkedRequirement(id=id, **details))
     return list(found.values())
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from hil.bench.case import Case
-from hil.bench.rig import Rig
-from hil.bench.wire import Sighting
+from hil.bench.data_plane import CapturedFrame
+from hil.bench.session import BenchSession
 from hil.events import CaseView, Connected, Event, Evidence, Identity, Note
 from hil.plugin.capture import capture
 from hil.plugin.case_view import case_view
@@ -45,7 +45,7 @@ class _Recording:
     began: float
     """On the bench's clock."""
     wall_time: float = field(default_factory=time.time)
-    frames: list[Sighting] = field(default_factory=list)
+    frames: list[CapturedFrame] = field(default_factory=list)
     step_times: dict[int, float] = field(default_factory=dict)
     actions: list[Action] = field(default_factory=list)
     folder: str | None = None
@@ -95,7 +95,7 @@ class Recorder:
 
         return _Tapped(transport, hear, self._secrets)
 
-    def attach(self, rig: Rig) -> None:
+    def attach(self, rig: BenchSession) -> None:
         self._now, rig.wire.tap = rig.wire.now, self._file
         self._current.began, self._current.wall_time = self._now(), time.time()
         rig.tap = self._hear_commands
@@ -181,7 +181,7 @@ class Recorder:
     def _elapsed(self) -> float:
         return self._now() - self._current.began
 
-    def _file(self, sighting: Sighting) -> None:
+    def _file(self, sighting: CapturedFrame) -> None:
         """BPDUs and the cables' proofs go to the case in hand."""
         if sighting.trace and (sender := self._recordings.get(sighting.trace.case)):
             sender.frames.append(sighting)

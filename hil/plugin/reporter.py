@@ -18,15 +18,15 @@ from hil.events import (
     Problem,
     RunFinished,
     RunRequest,
+    RunSetup,
     RunStarted,
-    Setting,
     Verdict,
 )
 from hil.knowledge import rules_of
 from hil.options import Depth
 from hil.plugin.suite_warnings import stale_scripts, unknown_facts
 from hil.plugin.verdicts import skip_reason
-from hil.pool.members import Member, distinct, names
+from hil.pool.bench_specs import BenchSpec, distinct, names
 from hil.reports.files import write_reports
 from hil.reports.folders import SUITE
 from hil.reports.terminal import summary
@@ -110,7 +110,7 @@ class PytestFrontend:
 class Reporter:
     def __init__(
         self,
-        pool: Sequence[Member],
+        pool: Sequence[BenchSpec],
         log: EventLog,
         folder: Path,
         frontend: Frontend,
@@ -190,9 +190,9 @@ class Reporter:
             session.exitstatus = results.exit_status
             self._frontend.conclude(results)
 
-    def _setting(self, member: Member) -> Setting:
+    def _setting(self, member: BenchSpec) -> RunSetup:
         lab, (_, switch) = member.lab, member.lab.under_test
-        return Setting(
+        return RunSetup(
             lab=lab.name,
             platform=switch.platform,
             profile=switch.profile(),

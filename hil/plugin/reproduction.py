@@ -5,7 +5,7 @@ from itertools import groupby
 from textwrap import indent
 from typing import NamedTuple
 
-from hil.bench.wire import Sighting
+from hil.bench.data_plane import CapturedFrame
 from hil.reports.folders import CAPTURE
 
 HEADING = f"""\
@@ -32,7 +32,7 @@ class Action(NamedTuple):
 def reproduction(
     baseline: Sequence[str],
     actions: Sequence[Action],
-    frames: Sequence[Sighting],
+    frames: Sequence[CapturedFrame],
     case: str,
     began: float,
 ) -> str:
@@ -50,7 +50,9 @@ def reproduction(
     return "\n".join(lines) + "\n"
 
 
-def _sending(frames: Sequence[Sighting], some: range, case: str, began: float) -> Iterator[str]:
+def _sending(
+    frames: Sequence[CapturedFrame], some: range, case: str, began: float
+) -> Iterator[str]:
     """Frames that prove the cables are not the case's own, and are left out."""
     sent = [
         (index + 1, frame)

@@ -9,7 +9,7 @@ import pytest
 
 from hil.bench.bench import Bench
 from hil.bench.case import Case
-from hil.bench.rig import Rig
+from hil.bench.session import BenchSession
 from hil.events import (
     INTERRUPTED,
     CaseStarted,
@@ -18,18 +18,18 @@ from hil.events import (
     Observed,
     Planned,
     Problem,
-    Step,
+    StepLogged,
     Verdict,
 )
 from hil.plugin.life_cycle import CASE, LifeCycle
 from hil.plugin.markers import describe, marker_warnings
 from hil.plugin.recorder import Recorder
 from hil.plugin.verdicts import failed, verdict_of
-from testbed.connect import connect
 from testbed.errors import BenchError, InputError, Unrestored
-from testbed.hardware import Hardware
 from testbed.lab import Lab
 from testbed.safety.signals import interruptible, uninterruptible
+from testbed.session.lab_session import LabSession
+from testbed.session.opening import connect
 
 BROKEN_BENCH = "the bench does not work"
 VERDICTS = pytest.StashKey[list[Verdict]]()
@@ -47,8 +47,8 @@ class Runner(LifeCycle):
         self._recorder = recorder
         self._open = ExitStack()
         self._held = ExitStack()
-        self._hardware: Hardware | None = None
-        self._rig: Rig | None = None
+        self._hardware: LabSession | None = None
+        self._rig: BenchSession | None = None
         self._interrupted = False
         self._deselected: list[pytest.Item] = []
         self._cases: dict[str, Case] = {}
@@ -124,7 +124,7 @@ class Runner(LifeCycle):
             finally:
                 self._leave()
 
-    def move_to(self, lab: Lab) -> Rig:
+    def move_to(self, lab: Lab) -> BenchSession:
         """Let go of the lab in hand, and open another of the same profile for the next cases."""
         self._held.close()
         self._log_notes()
@@ -136,17 +136,17 @@ class Runner(LifeCycle):
         return case if self._runs[case] == 1 else f"{case} (run {self._runs[case]})"
 
     def _step(self, case: str, text: str) -> None:
-        self._log(Step(case=case, text=text))
+        self._log(StepLogged(case=case, text=text))
         if self._recorder:
             self._recorder.step(case, text)
 
-    def _proved_rig(self) -> Rig:
+    def _proved_rig(self) -> BenchSession:
         if self._hardware is None:
             tap = self._recorder.tapped if self._recorder else None
             self._hardware = self._held.enter_context(connect(self._lab, tap))
             self._log_notes()
         if self._rig is None:
-            self._rig = Rig(self._hardware, self._lab)
+            self._rig = BenchSession(self._hardware, self._lab)
             if self._recorder:
                 self._recorder.attach(self._rig)
         if not self._rig.is_proved:

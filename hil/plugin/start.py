@@ -14,7 +14,7 @@ from hil.plugin.recorder import Recorder
 from hil.plugin.repeater import Repeater
 from hil.plugin.reporter import Frontend, PytestFrontend, Reporter
 from hil.plugin.runner import Runner
-from hil.pool.members import Member, load_pool, seats
+from hil.pool.bench_specs import BenchSpec, load_pool, seats
 from hil.pool.remote import split_host
 from hil.redaction import Secrets
 from hil.reports.closed_terminal import outlive_terminal
@@ -22,16 +22,16 @@ from hil.reports.files import EVENTS, clear_reports, record_log, withdraw_junit
 from hil.reports.folders import EVIDENCE, MANIFEST
 from hil.results import Exit
 from testbed.errors import InputError
-from testbed.files import writing_to
+from testbed.formats.files import writing_to
+from testbed.formats.outputs import locked
 from testbed.lab import Lab
-from testbed.outputs import locked
 
 
 @dataclass(eq=False)
 class Informed:
     """A plugin that hands the benches on, so that hosts and graphs are asked just once."""
 
-    pool: Sequence[Member]
+    pool: Sequence[BenchSpec]
 
 
 def start(config: pytest.Config) -> None:
@@ -109,7 +109,7 @@ def _take_over_junitxml(config: pytest.Config) -> Path | None:
     return path
 
 
-def _pool(config: pytest.Config) -> Sequence[Member]:
+def _pool(config: pytest.Config) -> Sequence[BenchSpec]:
     for plugin in config.invocation_params.plugins or ():
         if isinstance(plugin, Informed):
             return plugin.pool
@@ -122,7 +122,7 @@ def _pool(config: pytest.Config) -> Sequence[Member]:
     return load_pool(labs, config.option.hil_graph, config.option.hil_fault)
 
 
-def _seats(config: pytest.Config, pool: Sequence[Member]) -> list[Member]:
+def _seats(config: pytest.Config, pool: Sequence[BenchSpec]) -> list[BenchSpec]:
     specs, mode = getattr(config.option, "tx", []), getattr(config.option, "dist", "no")
     if specs and (set(specs) != {"popen"} or mode not in ("load", "worksteal")):
         raise InputError("with --lab, hil places the cases itself: leave out --dist and --tx")

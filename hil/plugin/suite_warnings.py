@@ -7,10 +7,10 @@ from pathlib import Path
 
 from hil.events import PlannedCase
 from hil.knowledge import fact_ids
+from hil.scenario.files import load_scenario, looks_like_a_scenario
 from hil.scenario.script import script_name, write_script
-from hil.scenario_files import load_scenario, looks_like_a_scenario
 from testbed.errors import InputError, near_match
-from testbed.files import read_text
+from testbed.formats.files import read_text
 from testbed.lab import Lab
 
 SCENARIO_ID = re.compile(r"""\bid['"]?\s*:\s*['"]?(\w+)""")

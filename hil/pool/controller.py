@@ -11,11 +11,11 @@ from xdist.dsession import DSession
 
 from hil.events import Event, Planned, Problem, Verdict, parse_event
 from hil.plugin.runner import BROKEN_BENCH
-from hil.pool.launcher import Launcher, Post, interrupt
-from hil.pool.members import Member, distinct
+from hil.pool.bench_specs import BenchSpec, distinct
+from hil.pool.launcher import Launcher, WorkerHandle, interrupt
 from hil.pool.relay import Relay
 from hil.pool.remote import split_host
-from hil.pool.scheduler import Node, Scheduler
+from hil.pool.scheduler import Scheduler, WorkerNode
 from testbed.errors import BenchError
 
 
@@ -25,7 +25,7 @@ class Controller(DSession):  # type: ignore[misc]
     def __init__(
         self,
         config: pytest.Config,
-        seats: Sequence[Member],
+        seats: Sequence[BenchSpec],
         log: Callable[[Event], None],
         out: Path,
     ) -> None:
@@ -35,7 +35,7 @@ class Controller(DSession):  # type: ignore[misc]
         self._log = log
         self._out = out
         self._scheduler = Scheduler(seats, self._abandon)
-        self._posts: dict[Node, Post] = {}
+        self._posts: dict[WorkerNode, WorkerHandle] = {}
         self._plans: set[Planned] = set()
 
     @pytest.hookimpl(trylast=True)
@@ -78,7 +78,7 @@ class Controller(DSession):  # type: ignore[misc]
 
     def worker_said(
         self,
-        node: Node,
+        node: WorkerNode,
         event: str | None = None,
         files: Mapping[str, bytes] | None = None,
         unmet: frozenset[str] = frozenset(),
@@ -94,18 +94,18 @@ class Controller(DSession):  # type: ignore[misc]
             self._log(heard)
 
     def worker_runtest_protocol_complete(
-        self, node: Node, item_index: int, duration: float
+        self, node: WorkerNode, item_index: int, duration: float
     ) -> None:
         self._posts[node].relay.conclude(partial(self._scheduler.hand_on, node))
         self._scheduler.mark_test_complete(node, item_index)
         self._carry_on()
 
-    def worker_internal_error(self, node: Node, formatted_error: str) -> None:
+    def worker_internal_error(self, node: WorkerNode, formatted_error: str) -> None:
         """Its end follows, as a loss."""
         message = f"pytest broke down\n{formatted_error}"
         self._posts[node].relay.log(Problem(subject="run", message=message))
 
-    def worker_workerfinished(self, node: Node) -> None:
+    def worker_workerfinished(self, node: WorkerNode) -> None:
         post, output = self._posts[node], node.workeroutput
         ends = pytest.ExitCode.INTERRUPTED, pytest.ExitCode.USAGE_ERROR
         has_stopped = output["shouldfail"] or output["shouldstop"] or output["exitstatus"] in ends
@@ -121,7 +121,7 @@ class Controller(DSession):  # type: ignore[misc]
         super().worker_workerfinished(node)
         self._carry_on()
 
-    def worker_errordown(self, node: Node, error: object) -> None:
+    def worker_errordown(self, node: WorkerNode, error: object) -> None:
         self._active_nodes.discard(node)
         if not (post := self._posts.pop(node, None)):
             return
@@ -146,7 +146,7 @@ class Controller(DSession):  # type: ignore[misc]
     def _start(self, seat: int, restores_first: bool = False) -> None:
         bench = self._seats[seat]
         relay = Relay(bench.name if len(self._benches) > 1 else None, self._log, self._out)
-        post = Post(seat, bench, relay, restores_first)
+        post = WorkerHandle(seat, bench, relay, restores_first)
         try:
             node = self._launcher.launch(post)
         except BenchError as error:
@@ -163,13 +163,13 @@ class Controller(DSession):  # type: ignore[misc]
                 self._start(self._seats.index(bench))
         self._scheduler.schedule()
 
-    def _give_up(self, post: Post, why: str) -> None:
+    def _give_up(self, post: WorkerHandle, why: str) -> None:
         if post.restores_first:
             self._warn_unrestored(post, f"its worker was lost, and {why}")
         if not self._scheduler.is_staffed(post.bench.name):
             self._scheduler.retire(post.bench.name)
 
-    def _warn_unrestored(self, post: Post, why: str) -> None:
+    def _warn_unrestored(self, post: WorkerHandle, why: str) -> None:
         if not post.bench.lab.is_virtual:
             host, lab = split_host(post.bench.given)
             remedy = f"run `hil restore --lab {lab}`" + (f" on {host}" if host else "")

@@ -12,21 +12,21 @@ from execnet import Channel, Gateway, RemoteError, XSpec
 from execnet.gateway_bootstrap import HostNotFound
 from xdist.workermanage import NodeManager
 
-from hil.pool.members import Member
+from hil.pool.bench_specs import BenchSpec
 from hil.pool.relay import Relay
 from hil.pool.remote import gateway_spec, ship, split_host, why_not_started
-from hil.pool.scheduler import Node
+from hil.pool.scheduler import WorkerNode
 from hil.pool.worker import BEAT, BEAT_SECONDS, STOP
 from testbed.errors import BenchError
 from testbed.safety.signals import uninterruptible
 
 
 @dataclass
-class Post:
+class WorkerHandle:
     """One worker at its bench."""
 
     seat: int
-    bench: Member
+    bench: BenchSpec
     relay: Relay
     restores_first: bool
     shipped: str | None = None
@@ -35,7 +35,7 @@ class Post:
 
 class Launcher:
     def __init__(
-        self, config: pytest.Config, seats: Sequence[Member], put: Callable[[Any], None]
+        self, config: pytest.Config, seats: Sequence[BenchSpec], put: Callable[[Any], None]
     ) -> None:
         """`put` takes what workers send, for xdist's loop."""
         self.manager = NodeManager(config, [gateway_spec(seat.host) for seat in seats])
@@ -44,11 +44,11 @@ class Launcher:
         self._arguments = config.invocation_params.args
         self._put = put
         self._unused_specs = dict(enumerate(self.manager.specs))
-        self._post: Post
+        self._post: WorkerHandle
         config.pluginmanager.register(self, "hil-launcher")
         config.hook.pytest_xdist_setupnodes(config=config, specs=self.manager.specs)
 
-    def launch(self, post: Post) -> Node:
+    def launch(self, post: WorkerHandle) -> WorkerNode:
         self._post, host = post, post.bench.host
         spec = self._unused_specs.pop(post.seat, None) or XSpec(gateway_spec(host))
         try:
@@ -62,7 +62,7 @@ class Launcher:
             name = f"hil-{self.manager.testrunuid}-{self._post.seat}"
             self._post.shipped = ship(gateway, name, self._arguments, self._config.option)
 
-    def pytest_configure_node(self, node: Node) -> None:
+    def pytest_configure_node(self, node: WorkerNode) -> None:
         post, channel = self._post, node.gateway.newchannel()
         channel.setcallback(lambda sent: self._put(("said", {"node": node, **sent})))
         if post.bench.host:
@@ -86,7 +86,7 @@ class Launcher:
             self._config.invocation_params = given
 
 
-def interrupt(node: Node) -> None:
+def interrupt(node: WorkerNode) -> None:
     """Have a worker drop its case, restore its bench and end."""
     with suppress(OSError):
         node.workerinput["hil"]["channel"].send(STOP)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hil.plugin.selection import selecting
-from hil.scenario_files import looks_like_a_scenario
+from hil.scenario.files import looks_like_a_scenario
 from testbed.errors import BenchError, InputError
 from testbed.lab import Lab, load_lab
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from hil.pool.members import Member
+from hil.pool.bench_specs import BenchSpec
 
-Node = Any
+WorkerNode = Any
 """xdist's handle on a worker."""
 DEPTH = 2
 """A worker begins a case only once it knows the next one, or that there is none."""
@@ -16,7 +16,7 @@ DEPTH = 2
 
 @dataclass
 class _Worker:
-    bench: Member
+    bench: BenchSpec
     unmet: Collection[str] = ()
     """The cases whose `needs` its lab file rules out."""
     collected: dict[str, int] | None = None
@@ -24,22 +24,22 @@ class _Worker:
 
 
 class Scheduler:
-    def __init__(self, pool: Sequence[Member], abandon: Callable[[str], None]) -> None:
+    def __init__(self, pool: Sequence[BenchSpec], abandon: Callable[[str], None]) -> None:
         """`abandon` is told of each case for which no bench is left."""
         self._abandon = abandon
-        self._workers: dict[Node, _Worker] = {}
+        self._workers: dict[WorkerNode, _Worker] = {}
         self._queues: dict[str, OrderedDict[str, None]] = {one.name: OrderedDict() for one in pool}
         """By bench, the waiting cases that may run there. A case can be in several."""
         self._fits: dict[str, set[str]] = {}
         self._is_placed = False
 
-    def expect(self, node: Node, bench: Member) -> None:
+    def expect(self, node: WorkerNode, bench: BenchSpec) -> None:
         self._workers[node] = _Worker(bench)
 
-    def rule_out(self, node: Node, unmet: Collection[str]) -> None:
+    def rule_out(self, node: WorkerNode, unmet: Collection[str]) -> None:
         self._workers[node].unmet = unmet
 
-    def hand_on(self, node: Node) -> bool:
+    def hand_on(self, node: WorkerNode) -> bool:
         """Take back the case in hand, which this bench cannot run, if another bench may."""
         return self._put_elsewhere(self._workers[node].given[0], self._workers[node])
 
@@ -54,7 +54,7 @@ class Scheduler:
     def is_staffed(self, bench: str) -> bool:
         return any(worker.bench.name == bench for worker in self._workers.values())
 
-    def has_done_its_share(self, node: Node) -> bool:
+    def has_done_its_share(self, node: WorkerNode) -> bool:
         return self._workers[node].collected is not None and not self._workers[node].given
 
     def needs_a_worker(self, bench: str) -> bool:
@@ -65,7 +65,7 @@ class Scheduler:
         return working.isdisjoint(self._benches_for(next(iter(self._queues[bench]))))
 
     @property
-    def nodes(self) -> list[Node]:
+    def nodes(self) -> list[WorkerNode]:
         return list(self._workers)
 
     @property
@@ -80,17 +80,19 @@ class Scheduler:
     def has_pending(self) -> bool:
         return self._is_placed
 
-    def add_node(self, node: Node) -> None:
+    def add_node(self, node: WorkerNode) -> None:
         pass  # It is expected.
 
-    def add_node_collection(self, node: Node, ids: Sequence[str], groups: object = None) -> None:
+    def add_node_collection(
+        self, node: WorkerNode, ids: Sequence[str], groups: object = None
+    ) -> None:
         self._workers[node].collected = {case: index for index, case in enumerate(ids)}
 
-    def mark_test_complete(self, node: Node, index: int, duration: float = 0) -> None:
+    def mark_test_complete(self, node: WorkerNode, index: int, duration: float = 0) -> None:
         del self._workers[node].given[0]
         self.schedule()
 
-    def remove_node(self, node: Node, has_one_in_hand: bool = False) -> None:
+    def remove_node(self, node: WorkerNode, has_one_in_hand: bool = False) -> None:
         """Take back the cases that it has not begun."""
         for case in reversed(self._workers.pop(node).given[has_one_in_hand:]):
             if not self._put_back(case):
@@ -130,7 +132,7 @@ class Scheduler:
             if not self._put_back(case):
                 self._abandon(case)
 
-    def _give(self, node: Node, worker: _Worker) -> None:
+    def _give(self, node: WorkerNode, worker: _Worker) -> None:
         queue, collected = self._queues.get(worker.bench.name), worker.collected or {}
         while queue:
             case = next(iter(queue))

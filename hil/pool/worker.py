@@ -13,15 +13,15 @@ import pytest
 
 from hil.bench.needs import require
 from hil.events import Event, Evidence, Note, Problem
-from hil.faulty import with_faults
+from hil.mutation.inject import with_faults
 from hil.redaction import Secrets
-from testbed.clock import RealClock, attempts
-from testbed.connect import reach
 from testbed.errors import BenchError, Lacking, Unrestored
-from testbed.hardware import Hardware, Reach
 from testbed.lab import load_lab
 from testbed.profile import Profile
 from testbed.safety.signals import uninterruptible
+from testbed.session.lab_session import Connections, LabSession
+from testbed.session.opening import reach
+from testbed.transport.clock import RealClock, attempts
 
 LOCK_SECONDS = 60
 """A worker that was only cut off keeps the lock while it restores the switch itself."""
@@ -86,7 +86,7 @@ class Worker:
     def _restore(self) -> None:
         try:
             with ExitStack() as stack:
-                hardware = Hardware(self.lab, self._reach_once_free(stack))
+                hardware = LabSession(self.lab, self._reach_once_free(stack))
                 hardware.recover()
         except BenchError as error:
             self.log(Problem(subject="restore", message=str(error)))
@@ -94,7 +94,7 @@ class Worker:
             for note in hardware.notes:
                 self.log(Note(text=note))
 
-    def _reach_once_free(self, stack: ExitStack) -> Reach:
+    def _reach_once_free(self, stack: ExitStack) -> Connections:
         for _ in attempts(RealClock(), LOCK_SECONDS):
             try:
                 return stack.enter_context(reach(self.lab))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, PositiveInt, ValidationError
 
-from hil.events import Text
+from hil.events import PrintableText
 from hil.results import Results, fact_verdicts
 from testbed.documents import refuse_other_version
 from testbed.errors import InputError
@@ -27,11 +27,11 @@ class _Tally(BaseModel):
 
 class MutationScore(BaseModel):
     version: Literal[1]
-    mutated: Text
-    lab: Text
+    mutated: PrintableText
+    lab: PrintableText
     cases: set[str]
     score: _Tally
-    features: dict[Text, _Tally]
+    features: dict[PrintableText, _Tally]
 
 
 def coverage(results: Results) -> list[Covered]:

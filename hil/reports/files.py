@@ -14,9 +14,9 @@ from hil.events import (
     MOST_LOG_BYTES,
     Baseline,
     Identity,
-    Requirement,
+    LinkedRequirement,
+    PrintableText,
     RunStarted,
-    Text,
     parse_event,
     read_events,
 )
@@ -31,8 +31,8 @@ from hil.reports.vendor import cover_note
 from hil.results import CaseResult, Exit, Results, fold
 from testbed.documents import refuse_other_version
 from testbed.errors import InputError
-from testbed.files import MAX_BYTES, read_bytes, writing_to
-from testbed.outputs import OutputFolder, starts_like
+from testbed.formats.files import MAX_BYTES, read_bytes, writing_to
+from testbed.formats.outputs import OutputFolder, starts_like
 
 EVENTS = "events.jsonl"
 HTML = "report.html"
@@ -52,8 +52,8 @@ class _Stored(BaseModel):
 
     version: Literal[1]
     exit_status: Exit
-    switches: dict[Text, Identity] = {}
-    seeds: list[Text] = []
+    switches: dict[PrintableText, Identity] = {}
+    seeds: list[PrintableText] = []
     cases: list[CaseResult]
 
 
@@ -108,7 +108,7 @@ def read_results(path: Path) -> Results:
 
 def read_extras(
     requirements: Path | None, baseline: Path | None, folder: Path
-) -> tuple[list[Requirement], Baseline | None]:
+) -> tuple[list[LinkedRequirement], Baseline | None]:
     """Read the files of `--requirements` and `--baseline`, for the reports in this folder."""
     if requirements and requirements.resolve() in [(folder / name).resolve() for name in REPORTS]:
         raise InputError(f"{requirements}: a report goes there; move it, or choose another --out")
@@ -121,7 +121,7 @@ def read_extras(
 
 
 def with_extras(
-    results: Results, listed: Sequence[Requirement], baseline: Baseline | None
+    results: Results, listed: Sequence[LinkedRequirement], baseline: Baseline | None
 ) -> Results:
     """Return the results with this list of requirements and this baseline, where given."""
     run = results.run

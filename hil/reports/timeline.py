@@ -4,7 +4,7 @@ import math
 from itertools import zip_longest
 from typing import NamedTuple
 
-from hil.events import Evidence, Span, Window
+from hil.events import Evidence, ExpectedWindow, Span
 from testbed.vocabulary import Port
 
 MOST_TICKS = 6
@@ -22,7 +22,7 @@ class SeenBar(NamedTuple):
 
 
 class ExpectedBar(NamedTuple):
-    window: Window
+    window: ExpectedWindow
     left: float
     width: float
 
@@ -89,7 +89,7 @@ def _seen(span: Span) -> str:
     return f"seen {_standing(span)} {_when(span, 'from {} to {} s')}"
 
 
-def _expected(window: Window) -> str:
+def _expected(window: ExpectedWindow) -> str:
     if window.must_stay:
         wanted = f"to stay {_standing(window)} {_when(window, 'from {} to {} s')}"
     else:
@@ -97,10 +97,10 @@ def _expected(window: Window) -> str:
     return f"expected {wanted}: {'met' if window.is_met else 'missed'}"
 
 
-def _standing(one: Span | Window) -> str:
+def _standing(one: Span | ExpectedWindow) -> str:
     return "/".join(dict.fromkeys([one.role, one.state]))
 
 
-def _when(one: Span | Window, form: str) -> str:
+def _when(one: Span | ExpectedWindow, form: str) -> str:
     start, end = f"{one.start:.1f}", f"{one.end:.1f}"
     return f"at {start} s" if start == end else form.format(start, end)

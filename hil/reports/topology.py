@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from hil.events import CaseView, Setting
+from hil.events import CaseView, RunSetup
 from hil.results import CaseResult
 from testbed.vocabulary import Port
 
@@ -30,7 +30,7 @@ class TopologyDrawing(NamedTuple):
     links: list[tuple[DrawnPort, DrawnPort]]
 
 
-def topology(run: Setting, case: CaseResult, view: CaseView) -> TopologyDrawing | None:
+def topology(run: RunSetup, case: CaseResult, view: CaseView) -> TopologyDrawing | None:
     """Lay out the ports that the case set or got wrong, one to a row."""
     every = [*run.ports, *(end for link in run.links for end in link)]
     configured = dict(view.configured) | {row.port: row.configured for row in case.rows}

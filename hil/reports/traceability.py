@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from hil.events import PlannedCase, Requirement
+from hil.events import LinkedRequirement, PlannedCase
 from hil.results import CaseResult, Results, tally, worst
 
 NO_TEST, LEFT_OUT = "no test", "left out"
@@ -44,7 +44,7 @@ class TracedRequirement:
         parts = [text for _, text in tally(self.cases)]
         return ", ".join([*parts, f"{len(self.left_out)} {LEFT_OUT}"] if self.left_out else parts)
 
-    def describe(self, given: Requirement) -> None:
+    def describe(self, given: LinkedRequirement) -> None:
         _add(self.texts, given.text)
         _add(self.sources, given.source)
         _add(self.links, given.link)
@@ -100,7 +100,7 @@ def _as_text(cell: str) -> str:
 
 
 def _requirements(
-    listed: Sequence[Requirement], cases: Sequence[PlannedCase]
+    listed: Sequence[LinkedRequirement], cases: Sequence[PlannedCase]
 ) -> Iterable[TracedRequirement]:
     """A listed requirement that has no id is matched by its text."""
     by_id: dict[str, TracedRequirement] = {}

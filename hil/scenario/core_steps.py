@@ -44,7 +44,7 @@ class Configure(Step[Configured]):
 
     configure: tuple[SettingSpec, ...] = Field(min_length=1)
 
-    def predict(self, context: StepContext) -> tuple[Configured, oracle.Bridge]:
+    def predict(self, context: StepContext) -> tuple[Configured, oracle.OracleState]:
         config = context.bridge.config
         changes = tuple(spec.build(context.names) for spec in self.configure)
         for change in changes:
@@ -170,7 +170,7 @@ class Send(Check[Sent, SendClaim]):
         yield from (SendClaim(port=port, arrives=True) for port in self.reaches)
         yield from (SendClaim(port=port, arrives=False) for port in self.spares)
 
-    def predict(self, context: StepContext) -> tuple[Sent, oracle.Bridge]:
+    def predict(self, context: StepContext) -> tuple[Sent, oracle.OracleState]:
         port, frame = context.names.port(self.send), self.frame(context.names)
         config = context.bridge.config
         if port not in config.ports:

@@ -9,7 +9,7 @@ from hil.scenario.prediction import predict
 from testbed.lab import Lab
 
 
-class Work(NamedTuple):
+class Workload(NamedTuple):
     steps: float
     entries: float
     """Of tables that are filled."""
@@ -19,9 +19,9 @@ class Work(NamedTuple):
 
 # The seconds that one unit of each kind of work takes.
 COSTS = {
-    "mock": Work(steps=0.002, entries=0.0002, waits=0),
-    "virtual time": Work(steps=0.1, entries=0.0027, waits=0.06),
-    "real time": Work(steps=0.06, entries=0.0021, waits=0.83),
+    "mock": Workload(steps=0.002, entries=0.0002, waits=0),
+    "virtual time": Workload(steps=0.1, entries=0.0027, waits=0.06),
+    "real time": Workload(steps=0.06, entries=0.0021, waits=0.83),
 }
 
 
@@ -35,12 +35,12 @@ def expected_time(scenarios: Sequence[Scenario], lab: Lab, workers: int = 1) -> 
     return f"{len(scenarios)} case(s) should take about {time} on {lab.name}{caveat}"
 
 
-def work(scenario: Scenario, lab: Lab) -> Work:
+def work(scenario: Scenario, lab: Lab) -> Workload:
     """Return what a scenario does on a lab: nothing, if it will be skipped there."""
     steps = predict(scenario).steps
     configured = (outcome for _, outcome, _ in steps if isinstance(outcome, Configured))
     rights = {right for one in configured for change in one.changes for right in change.rights()}
     if len(scenario.switches) > len(lab.in_use) or not all(getattr(lab, one) for one in rights):
-        return Work(0, 0, 0)
+        return Workload(0, 0, 0)
     efforts = [step.effort(outcome, lab) for step, outcome, _ in steps]
-    return Work(len(steps), sum(e.entries for e in efforts), sum(e.seconds for e in efforts))
+    return Workload(len(steps), sum(e.entries for e in efforts), sum(e.seconds for e in efforts))

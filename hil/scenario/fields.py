@@ -10,7 +10,7 @@ from typing import Annotated, Any, get_args
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, GetCoreSchemaHandler
 from pydantic_core import CoreSchema
 
-from testbed.documents import Document, Mistake, short_form
+from testbed.documents import Document, FieldError, short_form
 from testbed.errors import unknown
 from testbed.vocabulary import parse_vlans
 
@@ -107,4 +107,4 @@ def _choose(kinds: Mapping[str, type[Spec]], data: Any) -> Spec:
         if key in data:
             return kind.model_validate(data)
     first = next(iter(data))
-    raise Mistake(unknown("key", first, kinds), first)
+    raise FieldError(unknown("key", first, kinds), first)

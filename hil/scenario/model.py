@@ -10,12 +10,12 @@ import hil
 from hil.frames import NAMED_ADDRESSES
 from hil.scenario.fields import Spec, Text
 from hil.scenario.step import AnyStep
-from testbed.documents import Document, Mistake, Version
+from testbed.documents import Document, FieldError, Version
 from testbed.errors import unknown
 from testbed.features import features
+from testbed.formats.yaml_reader import Place
 from testbed.platforms.base import Name
 from testbed.profile import Traits
-from testbed.yaml_reader import Place
 
 _NAMES_IN_SCRIPTS = {"bench", "pytest", "stream", *hil.__all__, *NAMED_ADDRESSES, *keyword.kwlist}
 
@@ -44,7 +44,7 @@ def _feature(name: str) -> str:
     return name.lower()
 
 
-Feature = Annotated[str, AfterValidator(_feature)]
+FeatureName = Annotated[str, AfterValidator(_feature)]
 Identifier = Annotated[str, AfterValidator(_identifier)]
 Symbol = Annotated[Identifier, AfterValidator(_unreserved)]
 
@@ -88,7 +88,7 @@ class Scenario(Spec):
     version: Annotated[int, Version(2)]
     """Version 2 adds `requirement`, and the steps' `claims`."""
     id: Identifier
-    feature: Feature
+    feature: FeatureName
     claim: Text
     author: Author
     requirement: RequirementLink | None = None
@@ -127,19 +127,19 @@ class Scenario(Spec):
         for place, names in groups.items():
             for index, name in enumerate(names):
                 if (plain := re.sub(r"\W", "_", name.lower())) in taken:
-                    raise Mistake(f"the name {name!r} is already taken", *place, index)
+                    raise FieldError(f"the name {name!r} is already taken", *place, index)
                 taken.add(plain)
         return self
 
     @model_validator(mode="after")
     def _links_join_switches(self) -> Self:
         if self.switches and (self.ports or self.named_ports):
-            raise Mistake("with `switches`, every port is listed under its switch", "switches")
+            raise FieldError("with `switches`, every port is listed under its switch", "switches")
         free = self.homes
         for index, link in enumerate(self.links):
             for end in link:
                 if end not in free:
-                    raise Mistake(unknown("free port", end, free), "links", index)
+                    raise FieldError(unknown("free port", end, free), "links", index)
             if len({free.pop(end, None) for end in link} - {None}) < 2:
-                raise Mistake("a link joins two different switches", "links", index)
+                raise FieldError("a link joins two different switches", "links", index)
         return self

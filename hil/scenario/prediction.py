@@ -8,15 +8,15 @@ from hil.scenario.model import Scenario
 from hil.scenario.names import Names
 from hil.scenario.step import Check, PlayedStep, Step, StepContext
 from testbed.config import Config
-from testbed.documents import Mistake
+from testbed.documents import FieldError
 from testbed.vocabulary import DEFAULT_VLAN, VLAN_IDS, peers_of
 
 
-class DeniedClaim(Mistake):
+class DeniedClaim(FieldError):
     """The oracle expects something else than a step claims."""
 
 
-class MissingTrait(Mistake):
+class MissingTrait(FieldError):
     """A step's result depends on a trait that the scenario does not assume."""
 
     def __init__(self, trait: str, step: int) -> None:
@@ -39,32 +39,32 @@ class Prediction:
 
 
 def predict(scenario: Scenario) -> Prediction:
-    """Raise a `Mistake` for a step that makes no sense, or whose claim the oracle denies."""
+    """Raise a `FieldError` for a step that makes no sense, or whose claim the oracle denies."""
     if not any(isinstance(step, Check) for step in scenario.steps):
-        raise Mistake("nothing is checked: add a `send` or a `refuse`", "steps")
+        raise FieldError("nothing is checked: add a `send` or a `refuse`", "steps")
     exact = sorted({vlan for vlan in scenario.vlan_ids() if vlan in VLAN_IDS})
     spare = (vlan for vlan in VLAN_IDS if vlan != DEFAULT_VLAN and vlan not in exact)
     names = Names(scenario.homes, dict(zip(scenario.vlans, spare, strict=False)))
     peers = peers_of((names.port(near), names.port(far)) for near, far in scenario.links)
-    bridge = oracle.Bridge(Config(peers=peers), scenario.assumes)
+    bridge = oracle.OracleState(Config(peers=peers), scenario.assumes)
     played: list[PlayedStep] = []
     for index, step in enumerate(scenario.steps):
         context = StepContext(bridge, names, played, scenario.steps[index + 1 :])
         try:
             outcome, bridge = predict_step(step, context)
-        except oracle.OpenChoice as choice:
+        except oracle.UnstatedTrait as choice:
             raise MissingTrait(choice.trait, index) from None
         except DeniedClaim as denial:
             raise DeniedClaim(str(denial), "steps", index, *denial.place) from None
-        except Mistake:
+        except FieldError:
             raise
         except ValueError as error:
-            raise Mistake(str(error), "steps", index) from None
+            raise FieldError(str(error), "steps", index) from None
         played.append(PlayedStep(step, outcome, bridge))
     return Prediction(tuple(played), names, exact)
 
 
-def predict_step(step: Step[Any], context: StepContext) -> tuple[Any, oracle.Bridge]:
+def predict_step(step: Step[Any], context: StepContext) -> tuple[Any, oracle.OracleState]:
     """Return what a step gives and the switch after it, once its claims are confirmed."""
     outcome, bridge = step.predict(context)
     if isinstance(step, Check):

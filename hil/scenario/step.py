@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self,
 
 from pydantic import Field
 
-from hil.oracle import Bridge
+from hil.oracle import OracleState
 from hil.scenario.code import ScriptCode
 from hil.scenario.fields import ByKey, Spec, Text, key_of
 from hil.scenario.names import Names
@@ -20,7 +20,7 @@ from testbed.discovery import feature_modules, subclasses_in
 from testbed.features import features
 from testbed.lab import Lab
 
-Outcome = TypeVar("Outcome")
+StepOutcome = TypeVar("StepOutcome")
 StoryLine = tuple[Literal["When", "Then"], str]
 
 SHORT_CLAIM = Field(json_schema_extra={"short_claim": True})
@@ -30,7 +30,7 @@ SHORT_CLAIM = Field(json_schema_extra={"short_claim": True})
 class PlayedStep(NamedTuple):
     step: "Step[Any]"
     outcome: Any
-    bridge: Bridge
+    bridge: OracleState
     """After the step."""
 
 
@@ -38,7 +38,7 @@ class PlayedStep(NamedTuple):
 class StepContext:
     """The oracle's switch before a step, and the scenario around the step."""
 
-    bridge: Bridge
+    bridge: OracleState
     names: Names
     earlier: Sequence[PlayedStep] = ()
     later: Sequence["Step[Any]"] = ()
@@ -53,7 +53,7 @@ class Effort(NamedTuple):
     """That it waits, on the switch's clock."""
 
 
-class Step(Spec, Generic[Outcome]):
+class Step(Spec, Generic[StepOutcome]):
     """A step of a scenario. Its first field names it, and its docstring is its reference."""
 
     is_change: ClassVar[bool] = True
@@ -68,19 +68,19 @@ class Step(Spec, Generic[Outcome]):
                 cls.model_fields[shared] = cls.model_fields.pop(shared)
 
     @abstractmethod
-    def predict(self, context: StepContext) -> tuple[Outcome, Bridge]:
+    def predict(self, context: StepContext) -> tuple[StepOutcome, OracleState]:
         """Return what the step gives and the switch after it, or raise a `ValueError`."""
 
     @abstractmethod
-    def script(self, outcome: Outcome, code: ScriptCode) -> Iterable[Code]:
+    def script(self, outcome: StepOutcome, code: ScriptCode) -> Iterable[Code]:
         """Return its statements in a test script."""
 
     @abstractmethod
-    def story(self, outcome: Outcome, words: Words) -> Iterable[StoryLine]:
+    def story(self, outcome: StepOutcome, words: Words) -> Iterable[StoryLine]:
         """Return its When and Then lines."""
 
     @abstractmethod
-    def effort(self, outcome: Outcome, lab: Lab) -> Effort:
+    def effort(self, outcome: StepOutcome, lab: Lab) -> Effort:
         """Estimate its cost on a lab."""
 
     def limits(self) -> Mapping[str, int]:
@@ -91,14 +91,14 @@ class Step(Spec, Generic[Outcome]):
         return self
 
 
-class Claim(Spec, Generic[Outcome]):
+class Claim(Spec, Generic[StepOutcome]):
     """What a step must show. The oracle confirms it, and never takes a result from it."""
 
     quote: Text | None = None
     cause: Annotated[str, "PATH"] | None = None
     otherwise: str | int | bool | None = None
 
-    def denial(self, outcome: Outcome, names: Names) -> str | None:
+    def denial(self, outcome: StepOutcome, names: Names) -> str | None:
         """Return what the oracle expects instead, unless the claim holds."""
         return None
 
@@ -109,7 +109,7 @@ class Claim(Spec, Generic[Outcome]):
 ClaimType = TypeVar("ClaimType", bound=Claim[Any])
 
 
-class Check(Step[Outcome], Generic[Outcome, ClaimType]):
+class Check(Step[StepOutcome], Generic[StepOutcome, ClaimType]):
     """A step that a switch can fail."""
 
     is_change = False
@@ -124,7 +124,7 @@ class Check(Step[Outcome], Generic[Outcome, ClaimType]):
         """Return the claims of its keys that are marked `SHORT_CLAIM`."""
         return ()
 
-    def times(self, outcome: Outcome) -> object:
+    def times(self, outcome: StepOutcome) -> object:
         """Return the time limits that it checks. A cause may change these alone."""
         return None
 

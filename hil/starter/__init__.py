@@ -10,8 +10,8 @@ EXAMPLES = ("lab.yaml", "test_example.py")
 
 def init(folder: Annotated[Path, typer.Argument(help="Where they go.")] = Path()) -> None:
     """Write a commented lab file, an example test, and schemas for editors. Overwrite nothing."""
-    from hil.json_schemas import schema_text
-    from testbed.files import writing_to
+    from hil.starter.json_schemas import schema_text
+    from testbed.formats.files import writing_to
 
     texts = {name: Path(__file__).with_name(f"{name}.in").read_text("utf-8") for name in EXAMPLES}
     texts |= {f"{kind}.schema.json": schema_text(kind) for kind in ("lab", "scenario")}
@@ -29,6 +29,6 @@ def init(folder: Annotated[Path, typer.Argument(help="Where they go.")] = Path()
 
 def schema(kind: Annotated[Literal["lab", "scenario"], typer.Argument()]) -> None:
     """Print the JSON Schema of lab files or of scenario files, for an editor."""
-    from hil.json_schemas import schema_text
+    from hil.starter.json_schemas import schema_text
 
     print(schema_text(kind), end="")

@@ -6,13 +6,13 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from testbed.clock import attempts
 from testbed.config import Config
 from testbed.conformance.samples import Sample, samples
 from testbed.errors import BenchError, Lacking, Rejected
-from testbed.hardware import Hardware
 from testbed.lab import Lab
 from testbed.platforms.base import Platform, Settings
+from testbed.session.lab_session import LabSession
+from testbed.transport.clock import attempts
 from testbed.vocabulary import DEFAULT_VLAN
 
 READ_BACK_SECONDS = 5
@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
     reason: str = ""
 
 
-def outcomes(lab: Lab, hardware: Hardware) -> Iterator[Outcome]:
+def outcomes(lab: Lab, hardware: LabSession) -> Iterator[Outcome]:
     """Run every check on the first switch, and leave it as it was found."""
     switch = hardware.switches[0]
     platform = switch.platform
@@ -99,7 +99,7 @@ def _labels(platform: Platform) -> None:
 class _Walk:
     """One configuration after another, by way of the switch's guards."""
 
-    def __init__(self, lab: Lab, hardware: Hardware) -> None:
+    def __init__(self, lab: Lab, hardware: LabSession) -> None:
         self._lab, self._clock, self._switch = lab, hardware.clock, hardware.switches[0]
         self._platform = self._switch.platform
         self._config = Config()

@@ -4,7 +4,7 @@ from collections import Counter
 
 import typer
 
-from testbed.lab_option import LabOrMock
+from testbed.session.lab_option import LabOrMock
 
 
 def conform(lab: LabOrMock = "mock") -> None:
@@ -13,8 +13,8 @@ def conform(lab: LabOrMock = "mock") -> None:
     Exit status: 0 they do; 1 they do not; 2 bad input; 3 bench error or failed restore.
     """
     from testbed.conformance.checks import outcomes
-    from testbed.connect import connect
     from testbed.lab import load_lab
+    from testbed.session.opening import connect
 
     counts = Counter[str]()
     loaded = load_lab(lab)

@@ -18,14 +18,14 @@ from typing import Annotated, NoReturn
 
 import yaml
 
-from testbed.clock import RealClock, attempts
 from testbed.documents import Document, Version, load
 from testbed.emulated.lab import Site, built, site_of
 from testbed.emulated.namespace import STEP_SECONDS, Namespace
 from testbed.errors import BenchError, InputError, unknown
+from testbed.formats.outputs import OutputFolder, starts_like
 from testbed.lab import Lab
-from testbed.outputs import OutputFolder, starts_like
 from testbed.safety.journal import KEPT_JOURNALS
+from testbed.transport.clock import RealClock, attempts
 
 LAB, LOCK, PROCESSES = "lab.yaml", "keeper.lock", "processes.yaml"
 _HEADING = "# Written by `hil lab up`, and good until `hil lab down`.\n"

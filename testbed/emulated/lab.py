@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from testbed.clock import RealClock
 from testbed.emulated.namespace import PATH, Namespace, is_root, namespace
 from testbed.emulated.ovs import SkippingClock, limited
 from testbed.errors import BenchError
 from testbed.interfaces import Clock, OpenSocket
 from testbed.lab import Lab, SwitchSpec
+from testbed.transport.clock import RealClock
 
 PACKAGES = {
     "sshd": "openssh-server",

@@ -5,9 +5,9 @@ import socket
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from testbed.clock import RealClock
 from testbed.emulated.namespace import STEP_SECONDS, Namespace
 from testbed.errors import BenchError
+from testbed.transport.clock import RealClock
 
 
 class SkippingClock(RealClock):

@@ -17,7 +17,7 @@ class Different(BenchError):
     """Something that the run touched is not as it was found, and no driver can put it back."""
 
 
-class Comparison:
+class ConfigComparison:
     """One switch's configuration as it was found, and the verdict on what differs afterwards."""
 
     def __init__(self, platform: Platform, journal: Journal, note: Callable[[str], None]) -> None:

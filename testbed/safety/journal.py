@@ -38,7 +38,7 @@ class _Version1(BaseModel, extra="forbid"):
     parts: dict[str, Undo] = {}
 
 
-class Record(_Version1):
+class JournalRecord(_Version1):
     switch: str = ""
     """Which switch of which lab this is, in words."""
     applied: dict[str, Applied] = {}
@@ -77,7 +77,7 @@ class Journal:
 
     def save(self) -> None:
         if self.path and not self.is_unproved:
-            keys = set((_Version1 if self.record.version == 1 else Record).model_fields)
+            keys = set((_Version1 if self.record.version == 1 else JournalRecord).model_fields)
             try:
                 with _on_disk(self.path):
                     _replace(self.path, self.record.model_dump_json(indent=1, include=keys))
@@ -100,8 +100,8 @@ class Journal:
                 self.path.unlink(missing_ok=True)
         self.path, self.record, self.is_unproved = self._own_path, self._new_record(), False
 
-    def _new_record(self) -> Record:
-        return Record(version=VERSION, switch=self._switch)
+    def _new_record(self) -> JournalRecord:
+        return JournalRecord(version=VERSION, switch=self._switch)
 
 
 @contextmanager
@@ -138,7 +138,7 @@ def open_journals() -> Iterator[str]:
     for path in sorted([*folder.glob("*.json"), *folder.glob("kept/*/*.json")]):
         try:
             with ExitStack() as stack:
-                record = Journal(path).record if _lock(path, stack) else Record()
+                record = Journal(path).record if _lock(path, stack) else JournalRecord()
         except BenchError as error:
             yield str(error)
         else:
@@ -171,10 +171,10 @@ def _lock(path: Path, stack: ExitStack) -> bool:
     return True
 
 
-def _read(path: Path) -> Record:
+def _read(path: Path) -> JournalRecord:
     try:
         with _on_disk(path):
-            return Record.model_validate_json(path.read_bytes())
+            return JournalRecord.model_validate_json(path.read_bytes())
     except ValidationError as error:
         # A later version has keys that we lack, and they are not the cause.
         first = min(error.errors(), key=lambda one: one["loc"] != ("version",))

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from testbed.errors import BenchError, Unrestored, abridged
-from testbed.safety.marks import read_mark
+from testbed.safety.lock_text import read_mark
 from testbed.safety.retry import Retry
-from testbed.switch import Switch
+from testbed.session.switch import Switch
 
 
 def review_all(switches: Sequence[Switch], force: bool = False) -> None:

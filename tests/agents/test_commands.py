@@ -13,7 +13,7 @@ from gherkin import Parser
 
 from agents.authoring.study import Study
 from agents.authoring.workspace import Workspace
-from hil.scenario_files import load_scenario
+from hil.scenario.files import load_scenario
 from tests.agents.conftest import completion
 from tests.agents.scripted import (
     APART,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from hil.scenario_files import load_scenario
+from hil.scenario.files import load_scenario
 from tests.agents.scripted import APART
 from tests.agents.test_commands import ROLES, play
 from tests.support import hil

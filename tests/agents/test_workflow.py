@@ -14,10 +14,10 @@ from agents.coverage import coverage, never_used
 from agents.model import ModelFailure, ModelOptions
 from agents.model.prompts import messages_for
 from agents.requirements import Requirement
+from generators.derive.suite import stock_outlines
 from generators.gates.mock_runs import kills
-from generators.suite import stock_outlines
-from hil.bench.session import open_session
-from hil.scenario_files import load_scenario
+from hil.bench.scenario_runner import open_runner
+from hil.scenario.files import load_scenario
 from testbed.lab import load_lab
 from testbed.mock.faults import FAULTS
 from tests.agents.scripted import (
@@ -266,5 +266,5 @@ def test_repair_hides_none_of_twenty_faults(tmp_path, monkeypatch):
         assert (fault, work.stage, status) == (fault, "defect", 1)
         log = (tmp_path / fault / "out" / "repairs" / f"{work.id}.diff").read_text()
         assert "refused: it drops a check" in log
-        with open_session(load_lab(str(tmp_path / fault / "lab.yaml"))) as session:
+        with open_runner(load_lab(str(tmp_path / fault / "lab.yaml"))) as session:
             assert session.try_out(load_scenario(tmp_path / fault / "out" / f"{work.id}.yaml"))

@@ -17,12 +17,12 @@ from agents import files
 from agents.authoring.pipeline import traced
 from agents.extraction.workflow import Reading
 from agents.model.recordings import recorded_model
-from generators.graph import read_nodes
+from generators.graph.device_graph import read_nodes
 from generators.impact.report import report as report_impact
 from hil.knowledge import informed_lab
 from hil.reports.figures import mutation_score
 from hil.reports.files import clear_reports, read_results, write_reports
-from hil.scenario_files import load_scenario
+from hil.scenario.files import load_scenario
 from testbed.documents import Document, Version, load, refuse_other_version
 from testbed.emulated.kept import Processes
 from testbed.errors import InputError, Unrestored

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from generators.combinations import covering_rows
+from generators.derive.combinations import covering_rows
 
 Parameters = Mapping[str, Sequence[str]]
 Rows = Sequence[Mapping[str, str]]
@@ -107,7 +107,9 @@ def test_no_more_rows_than_pict(size: int, count: int, pict: int) -> None:
 
 def test_rows_do_not_depend_on_hash_order() -> None:
     arguments = (model(3, 4, 2, 3, 3), 2, [{"p0": "a", "p1": "b"}, {"p2": "a", "p4": "c"}])
-    code = f"from generators.combinations import covering_rows; print(covering_rows{arguments})"
+    code = (
+        f"from generators.derive.combinations import covering_rows; print(covering_rows{arguments})"
+    )
     for seed in "12":
         environment = os.environ | {"PYTHONHASHSEED": seed}
         printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)

@@ -12,15 +12,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from generators.export import as_dot, as_graphml, as_svg, as_yaml
-from generators.graph import graph_for, read_nodes
-from generators.ingest import ingest
-from generators.knowledge_files import built_in, overlaid
-from generators.outlines import derive_outlines
-from generators.schema import Node, edges
-from generators.show import details, overview
-from generators.stores import open_store
-from generators.suite import by_recipes, stock_suite
+from generators.derive.outlines import derive_outlines
+from generators.derive.suite import by_recipes, stock_suite
+from generators.graph.device_graph import graph_for, read_nodes
+from generators.graph.export import as_dot, as_graphml, as_svg, as_yaml
+from generators.graph.ingest import ingest
+from generators.graph.knowledge_files import built_in, overlaid
+from generators.graph.schema import Node, edges
+from generators.graph.show import details, overview
+from generators.graph.stores import open_store
 from hil.knowledge import informed_lab
 from hil.scenario.estimate import expected_time
 from testbed.errors import InputError

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hil.scenario_files import load_scenario
+from hil.scenario.files import load_scenario
 from tests.support import hil, mock_lab, need_open_vswitch
 
 OTHER_TRAITS = {"access_accepts_own_tag": True, "forwards_group_source": True}

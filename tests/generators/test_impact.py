@@ -7,20 +7,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from generators.diff import diff, read_version
-from generators.graph import graph_for
+from generators.derive.outlines import derive_outlines
+from generators.derive.suite import by_recipes
+from generators.graph.device_graph import graph_for
+from generators.graph.diff import diff, read_version
+from generators.graph.knowledge_files import built_in, overlaid
+from generators.graph.schema import Node
 from generators.impact.configs import differences, read_config
 from generators.impact.of_configs import impact_of_configs
 from generators.impact.of_graphs import impact_of_graphs
 from generators.impact.report import report
-from generators.knowledge_files import built_in, overlaid
-from generators.outlines import derive_outlines
-from generators.schema import Node
-from generators.suite import by_recipes
 from hil.scenario.script import write_script
 from testbed.errors import InputError
+from testbed.formats.outputs import RECORD
 from testbed.lab import load_lab
-from testbed.outputs import RECORD
 from tests.support import ALL_OURS, cases, hil, mock_lab
 
 GRAPH = graph_for(built_in())

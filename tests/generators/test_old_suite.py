@@ -7,11 +7,11 @@ from io import StringIO
 import openpyxl
 import pytest
 
-from generators.graph import graph_for
-from generators.knowledge_files import built_in
-from generators.old_suite.lacks import old_cases
-from generators.old_suite.linking import with_cases
-from generators.old_suite.sheets import read_cases
+from generators.graph.device_graph import graph_for
+from generators.graph.knowledge_files import built_in
+from generators.imported_tests.lacks import old_cases
+from generators.imported_tests.linking import with_cases
+from generators.imported_tests.sheets import read_cases
 from testbed.errors import InputError
 from tests.support import hil
 

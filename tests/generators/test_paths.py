@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generators.paths import covering_paths
+from generators.derive.paths import covering_paths
 
 STATES = st.sampled_from("abcdef")
 MACHINES = st.lists(st.tuples(STATES, STATES), unique=True, max_size=16)

@@ -2,12 +2,12 @@
 
 import pytest
 
-from generators.graph import graph_for
-from generators.knowledge_files import built_in, overlaid
-from generators.outlines import derive_outlines
-from generators.schema import Node
-from generators.stores import open_store
-from generators.suite import by_recipes, stock_suite
+from generators.derive.outlines import derive_outlines
+from generators.derive.suite import by_recipes, stock_suite
+from generators.graph.device_graph import graph_for
+from generators.graph.knowledge_files import built_in, overlaid
+from generators.graph.schema import Node
+from generators.graph.stores import open_store
 from hil.knowledge import informed_lab
 from tests.support import mock_lab
 

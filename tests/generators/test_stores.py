@@ -12,11 +12,11 @@ from functools import partial
 
 import pytest
 
-from generators.ingest import ingest
-from generators.knowledge_files import built_in
-from generators.schema import Node, edges
-from generators.stores import open_store
-from generators.stores.neo4j import Neo4jStore
+from generators.graph.ingest import ingest
+from generators.graph.knowledge_files import built_in
+from generators.graph.schema import Node, edges
+from generators.graph.stores import open_store
+from generators.graph.stores.neo4j import Neo4jStore
 from testbed.errors import InputError
 from tests.support import command, hil
 
@@ -30,8 +30,8 @@ SMALL = [
 KILLED_WRITER = """
 import os, signal, sys
 import neo4j
-from generators.schema import Node
-from generators.stores import open_store, sqlite
+from generators.graph.schema import Node
+from generators.graph.stores import open_store, sqlite
 
 def die(*_):
     os.kill(os.getpid(), signal.SIGKILL)

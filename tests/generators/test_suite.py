@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from generators.graph import graph_for
-from generators.knowledge_files import FILES, built_in, overlaid
-from generators.outlines import derive_outlines
+from generators.derive.outlines import derive_outlines
+from generators.derive.suite import stock_suite
+from generators.graph.device_graph import graph_for
+from generators.graph.knowledge_files import FILES, built_in, overlaid
 from generators.recipes import follow_recipe
-from generators.suite import stock_suite
 from hil.scenario.prediction import predict
 from hil.scenario.script import write_script
 from testbed.errors import InputError

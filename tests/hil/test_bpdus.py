@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from generators.recipes.stp import one_tree
 from hil import Bpdu
-from hil.bench.bpdu_codec import decode, encode, is_notification
+from hil.features.stp.bpdu_codec import decode, encode, is_notification
 from hil.scenario import Scenario
 from hil.scenario.prediction import predict
-from testbed.documents import Mistake
+from testbed.documents import FieldError
 
 SETTLE, CALM = {"settle": "forwarding"}, {"calm": "tree"}
 
@@ -54,7 +54,7 @@ def test_a_change_is_passed_on_and_never_back():
     ],
 )
 def test_what_could_not_be_judged_is_refused(mode, bpdu, message):
-    with pytest.raises(Mistake, match=message):
+    with pytest.raises(FieldError, match=message):
         outcomes(mode, {"hear": "a", "bpdu": bpdu}, SETTLE, CALM)
 
 

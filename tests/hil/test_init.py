@@ -7,8 +7,8 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from generators.suite import stock_suite
-from hil.json_schemas import schema_text
+from generators.derive.suite import stock_suite
+from hil.starter.json_schemas import schema_text
 from testbed.lab import built_in_labs, load_lab
 from tests.support import ROOT, examples, hil, results
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hil.bench.session import open_session
+from hil.bench.scenario_runner import open_runner
 from testbed.errors import BenchError
 from testbed.lab import load_lab
 from testbed.mock import MockTester
@@ -13,7 +13,7 @@ PORTS = 12
 
 @pytest.fixture
 def rig(tmp_path):
-    with open_session(load_lab(str(mock_lab(tmp_path, PORTS)))) as session:
+    with open_runner(load_lab(str(mock_lab(tmp_path, PORTS)))) as session:
         yield session.rig
 
 

@@ -2,10 +2,10 @@ from threading import Semaphore
 
 import pytest
 
-from hil.bench.meanwhile import meanwhile
-from testbed.clock import RealClock
+from hil.bench.background import meanwhile
 from testbed.errors import BenchError
 from testbed.mock import VirtualClock
+from testbed.transport.clock import RealClock
 
 
 def test_on_a_virtual_clock_it_acts_until_the_block_ends():

@@ -8,9 +8,9 @@ from hil import Access, Acl, Deny, Link, Permit, SpanningTree, StpPort, Trunk
 from hil.events import PlannedCase
 from hil.mutation import suite
 from hil.mutation.behaviour import differs
+from hil.mutation.config_mutants import tamperings
 from hil.mutation.ranking import Ranking
 from hil.mutation.score import Mutant, Score, Tally
-from hil.mutation.tampering import tamperings
 from testbed.config import Config
 from testbed.mock.faults import FAULTS
 from testbed.profile import TRAITS

@@ -11,10 +11,10 @@ from hil.bench.bench import Bench
 from hil.bench.case import Case
 from hil.bench.needs import match_network
 from hil.bench.probe import Failure
-from hil.bench.rig import Rig
-from testbed.connect import connect
+from hil.bench.session import BenchSession
 from testbed.errors import BenchError, InputError, Lacking
 from testbed.lab import built_in_labs, load_lab
+from testbed.session.opening import connect
 from tests.support import cases, hil, need_open_vswitch
 
 RING = ["a ne nw", "b en ew", "c wn we"], ["ne en", "ew we", "wn nw"]
@@ -110,7 +110,7 @@ def test_a_faulty_switch_fails_the_network(tmp_path, fault, case, message):
 def test_no_loop_is_closed_without_a_tree():
     lab = load_lab("mock-ring")
     with connect(lab) as hardware:
-        rig = Rig(hardware, lab)
+        rig = BenchSession(hardware, lab)
         rig.prove_cables()
         with pytest.raises(ValueError, match="the links close a loop, and Gi1/0/5 is not in its"):
             close_ring(rig, stp=False)
@@ -120,7 +120,7 @@ def test_no_loop_is_closed_without_a_tree():
 def test_a_loop_is_broken_when_its_time_is_up():
     lab = load_lab("mock-ring")
     with connect(lab) as hardware:
-        rig = Rig(hardware, lab)
+        rig = BenchSession(hardware, lab)
         close_ring(rig)
         assert len(links_up(rig)) == 3
         with pytest.raises(BenchError, match="kept a loop closed for 180 s"):
@@ -132,7 +132,7 @@ def test_a_real_storm_is_ended_and_fails_the_case():
     need_open_vswitch()
     lab = load_lab("ovs-ring")
     with connect(lab) as hardware:
-        rig = Rig(hardware, lab)
+        rig = BenchSession(hardware, lab)
         rig.prove_cables()
         bench, a, b, c = close_ring(rig)
         for switch in rig.switches.values():
@@ -167,7 +167,7 @@ def test_a_link_comes_up_again_only_between_restored_switches():
 
     lab, counts, witnessed = load_lab("mock-ring"), [], []
     with connect(lab) as hardware:
-        rig = Rig(hardware, lab)
+        rig = BenchSession(hardware, lab)
         found = {name: configuration(switch) for name, switch in rig.switches.items()}
         close_ring(rig)
         for switch in rig.switches.values():

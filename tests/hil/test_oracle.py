@@ -16,15 +16,15 @@ from hil import (
     ipv6,
     unicast,
 )
-from hil.oracle import Bridge, OpenChoice, forward, reconfigure
+from hil.oracle import OracleState, UnstatedTrait, forward, reconfigure
 from testbed.config import Config
 from testbed.profile import TRAITS
 from testbed.vocabulary import Port
 
 A, B, C, D = PORTS = [Port("sw", name) for name in "abcd"]
 CONFIG = Config().changed(Access(A, 10), Trunk(B, [10, 20]), Trunk(C, [10], 20), Access(D, 20))
-STRICT = Bridge(CONFIG, dict.fromkeys(TRAITS, False))
-LENIENT = Bridge(CONFIG, dict.fromkeys(TRAITS, True))
+STRICT = OracleState(CONFIG, dict.fromkeys(TRAITS, False))
+LENIENT = OracleState(CONFIG, dict.fromkeys(TRAITS, True))
 BARE = Untagged()
 S_TAG = Tagged(10, tpid=0x88A8)
 IN_10 = {B: Tagged(10), C: Tagged(10)}
@@ -63,14 +63,14 @@ def test_one_frame(bridge, port, frame, allowed):
 
 
 def test_a_trait_is_asked_for_only_where_it_matters():
-    assert forward(Bridge(CONFIG), A, broadcast(Tagged(20)))[0] == [{}]
-    with pytest.raises(OpenChoice, match="access_accepts_own_tag"):
-        forward(Bridge(CONFIG), A, broadcast(Tagged(10)))
+    assert forward(OracleState(CONFIG), A, broadcast(Tagged(20)))[0] == [{}]
+    with pytest.raises(UnstatedTrait, match="access_accepts_own_tag"):
+        forward(OracleState(CONFIG), A, broadcast(Tagged(10)))
 
 
 def test_a_later_fragment_is_judged_only_where_switches_agree():
     def fate(*rules):
-        bridge = Bridge(CONFIG.changed(Acl(A, "ipv6", [*rules, Permit()])))
+        bridge = OracleState(CONFIG.changed(Acl(A, "ipv6", [*rules, Permit()])))
         return forward(bridge, A, broadcast(packet=ipv6(form="later_fragment")))[0]
 
     assert fate(Deny(protocol="udp", destination_port=50000)) == [IN_10]
@@ -109,7 +109,7 @@ MODES = st.tuples(
 
 @given(MODES, st.sampled_from(PORTS), st.just(BARE) | st.builds(Tagged, VLANS))
 def test_whoever_hears_a_frame_can_answer_it_in_the_same_form(modes, port, tag):
-    bridge = Bridge(Config().changed(*modes), STRICT.traits)
+    bridge = OracleState(Config().changed(*modes), STRICT.traits)
     (delivery,), bridge = forward(bridge, port, broadcast(tag))
     assert port not in delivery
     native = bridge.config.mode(port).native

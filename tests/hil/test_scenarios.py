@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hil.scenario import Scenario
+from hil.scenario.files import load_scenario, save_scenario
 from hil.scenario.script import write_script
-from hil.scenario_files import load_scenario, save_scenario
 from testbed.errors import InputError
 
 SCENARIO = """\

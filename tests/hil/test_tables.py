@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hil import Access, Acl, Deny, Permit, broadcast, ipv4
-from hil.bench.acl import distinct_rules
 from hil.bench.bench import Bench
 from hil.bench.case import Case
-from hil.bench.rig import Rig
-from hil.oracle import Bridge, forward
+from hil.bench.session import BenchSession
+from hil.features.acl.checks import distinct_rules
+from hil.oracle import OracleState, forward
 from testbed.config import Config
-from testbed.connect import connect
 from testbed.lab import load_lab
 from testbed.mock import MockOptions
+from testbed.session.opening import connect
 from testbed.vocabulary import Port
 from tests.support import cases, hil, mock_lab
 
@@ -26,7 +26,7 @@ A, B = Port("sw", "a"), Port("sw", "b")
 @given(st.integers(2, 30))
 def test_each_capacity_rule_matters_and_no_two_merge(count):
     def passes(rules, address):
-        bridge = Bridge(Config().changed(Access(A, 5), Access(B, 5), Acl(A, "ipv4", rules)))
+        bridge = OracleState(Config().changed(Access(A, 5), Access(B, 5), Acl(A, "ipv4", rules)))
         return forward(bridge, A, broadcast(packet=ipv4(destination=address)))[0] != [{}]
 
     rules = distinct_rules(count)
@@ -60,7 +60,7 @@ def test_an_unknown_limit_is_found_by_bisection():
     spec = lab.switches["sw1"].model_copy(update={"options": MockOptions(acl_capacity=37)})
     lab = lab.model_copy(update={"switches": {"sw1": spec}})
     with connect(lab) as hardware:
-        rig = Rig(hardware, lab)
+        rig = BenchSession(hardware, lab)
         rig.acl_rules = None
         bench = Bench(Case(rig, "bisection", None, print))
         a, b = bench.ports(2)

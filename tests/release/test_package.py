@@ -8,7 +8,7 @@ import yaml
 
 from testbed.lab import load_lab
 from testbed.mock.served.terminal import Nuisances
-from testbed.serve import served
+from testbed.serving.server import served
 from tests.support import cases, hil
 
 PACKAGE = Path(__file__).with_name("package")

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from hil.pool.members import load_pool
-from testbed.clock import RealClock, attempts
-from testbed.connect import connect
+from hil.pool.bench_specs import load_pool
 from testbed.emulated.kept import bring_up, take_down
 from testbed.errors import BenchError, InputError
 from testbed.lab import built_in_labs, load_lab
+from testbed.session.opening import connect
+from testbed.transport.clock import RealClock, attempts
 from tests.support import command, hil, need_open_vswitch, results, script
 
 CASE = """

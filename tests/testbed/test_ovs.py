@@ -11,12 +11,12 @@ from random import Random
 import pytest
 
 from hil import SpanningTree, broadcast
-from hil.bench.rig import Rig
-from testbed.connect import connect
+from hil.bench.session import BenchSession
 from testbed.emulated.lab import start_switch
 from testbed.emulated.namespace import PATH, is_root, namespace
 from testbed.errors import BenchError
 from testbed.lab import built_in_labs, load_lab
+from testbed.session.opening import connect
 from testbed.stp import DISABLED
 from tests.support import HIL, cases, command, hil, need_open_vswitch, results, script
 
@@ -307,10 +307,10 @@ def test_the_emulated_lab_comes_up_without_root(tmp_path):
 
 
 def test_a_capture_that_overflows_is_noticed(monkeypatch):
-    monkeypatch.setattr("testbed.packet_tester.BUFFER_BYTES", 1)
+    monkeypatch.setattr("testbed.transport.packet_tester.BUFFER_BYTES", 1)
     lab = load_lab("ovs")
     with connect(lab) as hardware:
-        rig = Rig(hardware, lab)
+        rig = BenchSession(hardware, lab)
         for _ in range(50):
             rig.wire.send("burst", rig.switch.ports[0], broadcast())
         time.sleep(0.5)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from testbed.errors import InputError
-from testbed.shows.read import read
+from testbed.parsers.read import read
 from tests.support import SHARED, hil
 
 VLANS = """\

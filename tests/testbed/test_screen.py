@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from testbed.screen import reply, waits_for_key
+from testbed.transport.prompt import reply, waits_for_key
 
 PROMPT = r"(?m:^)sw1\S*[>#] ?"
 TEXT = "%LINK-3-UPDOWN: Interface Ethernet2, changed state to down."

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from testbed.clock import attempts
 from testbed.config import Access, Ageing, Config
-from testbed.connect import connect
 from testbed.errors import Lacking
 from testbed.lab import load_lab
+from testbed.session.opening import connect
 from testbed.stp import SpanningTree
+from testbed.transport.clock import attempts
 from tests.support import need_open_vswitch
 
 

@@ -9,8 +9,6 @@ from threading import Event, Lock
 import paramiko
 import pytest
 
-from testbed import ssh
-from testbed.dial import trust
 from testbed.errors import BenchError
 from testbed.lab import SwitchSpec
 from testbed.mock import MockConsole, MockOptions, MockSwitch, VirtualClock
@@ -20,8 +18,10 @@ from testbed.mock.served import ssh as server
 from testbed.mock.served.listener import listening
 from testbed.mock.served.terminal import MockTerminal, Nuisances
 from testbed.platforms import platform_named
-from testbed.serve import PLATFORMS
-from testbed.ssh import SshTransport
+from testbed.serving.server import PLATFORMS
+from testbed.transport import ssh
+from testbed.transport.connect import trust
+from testbed.transport.ssh import SshTransport
 
 PASSWORD, SECRET, JUMP_PASSWORD = "planted-password", "planted-secret", "planted-jump"
 KEY, JUMP_KEY, OTHER_KEY = (paramiko.ECDSAKey.generate() for _ in range(3))

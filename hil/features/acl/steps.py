@@ -42,7 +42,7 @@ class CountHits(Check[Counted, CountHitsClaim]):
 
     count_hits: PortName
 
-    def predict(self, context: StepContext) -> tuple[Counted, oracle.Bridge]:
+    def predict(self, context: StepContext) -> tuple[Counted, oracle.OracleState]:
         port, bridge = context.names.port(self.count_hits), context.bridge
         if not bridge.has("counts_acl_hits") or port not in bridge.hits:
             raise ValueError("hits are certain only for an unedited ACL, on a switch that counts")
@@ -77,7 +77,7 @@ class FillAcl(Check[Port, FillAclClaim]):
     def limits(self) -> Mapping[str, int]:
         return {"acl_rules": self.rules} if self.rules else {}
 
-    def predict(self, context: StepContext) -> tuple[Port, oracle.Bridge]:
+    def predict(self, context: StepContext) -> tuple[Port, oracle.OracleState]:
         if context.later:
             raise ValueError("filling a table is the last step, as its size is not known here")
         if self.rules and self.offset:

@@ -46,7 +46,7 @@ class LookUp(Check[Listed, LookUpClaim]):
     look_up: AddressText
     vlan: Vlan
 
-    def predict(self, context: StepContext) -> tuple[Listed, oracle.Bridge]:
+    def predict(self, context: StepContext) -> tuple[Listed, oracle.OracleState]:
         names, bridge = context.names, context.bridge
         host, vlan = names.address(self.look_up), names.vlan(self.vlan)
         port, *or_else = bridge.whereabouts(names.first_switch, vlan, host)
@@ -77,7 +77,7 @@ class Flush(Step[None]):
 
     flush: Literal["mac_table"]
 
-    def predict(self, context: StepContext) -> tuple[None, oracle.Bridge]:
+    def predict(self, context: StepContext) -> tuple[None, oracle.OracleState]:
         return None, oracle.flush(context.bridge, context.names.first_switch)
 
     def script(self, outcome: None, code: ScriptCode) -> Iterable[Code]:
@@ -110,7 +110,7 @@ class AgeOut(Check[AgedOut, AgeOutClaim]):
     age_out: AddressText
     vlan: Vlan
 
-    def predict(self, context: StepContext) -> tuple[AgedOut, oracle.Bridge]:
+    def predict(self, context: StepContext) -> tuple[AgedOut, oracle.OracleState]:
         names, bridge = context.names, context.bridge
         host, vlan = names.address(self.age_out), names.vlan(self.vlan)
         key = names.first_switch, vlan, host
@@ -158,7 +158,7 @@ class FillMacTable(Check[MacTableFilled, FillMacTableClaim]):
     def limits(self) -> Mapping[str, int]:
         return {"mac_entries": self.hosts} if self.hosts else {}
 
-    def predict(self, context: StepContext) -> tuple[MacTableFilled, oracle.Bridge]:
+    def predict(self, context: StepContext) -> tuple[MacTableFilled, oracle.OracleState]:
         if context.later:
             raise ValueError("filling a table is the last step, as its size is not known here")
         if self.hosts and self.offset:

@@ -3,8 +3,8 @@
 The tester plays the neighbours. After every change, and before any frame or `listen`, `settle`.
 """
 
-from hil.features.stp.bpdus import Calm, Hear, Listen
-from hil.features.stp.settle import Settle
-from hil.features.stp.stream import Recover, Stream
+from hil.features.stp.bpdu_steps import Calm, Hear, Listen
+from hil.features.stp.settle_step import Settle
+from hil.features.stp.stream_steps import Recover, Stream
 
 __all__ = ["Calm", "Hear", "Listen", "Recover", "Settle", "Stream"]

@@ -28,7 +28,7 @@ class Refuse(Check[PortMode, RefuseClaim]):
 
     refuse: Annotated[DataSpec, _MODES, "SETTING"]
 
-    def predict(self, context: StepContext) -> tuple[PortMode, oracle.Bridge]:
+    def predict(self, context: StepContext) -> tuple[PortMode, oracle.OracleState]:
         if not invalid_ids(mode := self.refuse.build(context.names)):
             raise ValueError("a switch may accept this: it has no VLAN id outside 1-4094")
         return mode, oracle.reconfigure(context.bridge, context.bridge.config)

@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 from agents.extraction.command import ingest as command
 from agents.extraction.review import pending_facts
 from agents.model.server import Completion, Server
-from generators.export import as_yaml
-from generators.graph import graph_for, read_nodes
+from generators.graph.device_graph import graph_for, read_nodes
+from generators.graph.export import as_yaml
 from testbed.errors import BenchError, InputError
 from testbed.lab import Device
 from tests.support import ALL_OURS, cases, hil, mock_lab
@@ -58,7 +58,9 @@ def model(tmp_path, monkeypatch):
     monkeypatch.setattr(Server, "__init__", lambda _: None)
     monkeypatch.setattr(Server, "takes", lambda *_: True)
     monkeypatch.setattr(Server, "complete", (scripted := Scripted()).complete)
-    monkeypatch.setattr("generators.ingest._stock_cases", lambda _: [])  # Slow, and of no use here.
+    monkeypatch.setattr(
+        "generators.graph.ingest._stock_cases", lambda _: []
+    )  # Slow, and of no use here.
     return scripted
 
 

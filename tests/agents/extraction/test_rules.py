@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from agents.extraction import wording
 from agents.extraction.merger import Comparison
 from agents.extraction.rules import Fault, Passage, Proposal, check, warning
-from agents.extraction.workflow import Names, Opinion, Proposals
-from generators.schema import Evidence, Relation, Statement
+from agents.extraction.workflow import EntityNames, Opinion, Proposals
+from generators.graph.schema import Evidence, Relation, Statement
 
 TIMERS = "Timer | Default | Range\nHello time | 2 | 1-10\nMax age | 20 | 6-40"
 
@@ -138,7 +138,7 @@ def test_a_range_is_read_however_it_is_written(written, ends):
         checked(text, "MATCH_FIELD/range/0 to 77", heading="ACL")
 
 
-@pytest.mark.parametrize("reply", [Names, Proposals, Opinion, Comparison])
+@pytest.mark.parametrize("reply", [EntityNames, Proposals, Opinion, Comparison])
 def test_each_reply_has_a_strict_schema(reply):
     schema = reply.model_json_schema()
     for one in schema, *schema.get("$defs", {}).values():

@@ -11,9 +11,9 @@ import pytest
 import yaml
 from junitparser import JUnitXml
 
-from hil.pool.members import load_pool, seats
+from hil.cli.run import run
+from hil.pool.bench_specs import load_pool, seats
 from hil.pool.remote import describe_lab, split_host
-from hil.run import run
 from testbed.errors import InputError
 from testbed.lab import Lab, built_in_labs, load_lab
 from tests.support import HIL, cases, hil, mock_lab, results, script

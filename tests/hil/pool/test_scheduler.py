@@ -5,12 +5,12 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hil.pool.members import Member
+from hil.pool.bench_specs import BenchSpec
 from hil.pool.scheduler import Scheduler
 from testbed.lab import load_lab
 
 MOCK = load_lab("mock")
-POOL = [Member(name, MOCK.model_copy(update={"name": name})) for name in "abc"]
+POOL = [BenchSpec(name, MOCK.model_copy(update={"name": name})) for name in "abc"]
 SOME = st.sets(st.sampled_from("abc"))
 
 

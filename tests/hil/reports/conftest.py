@@ -108,7 +108,7 @@ def cli(capsys, monkeypatch):
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["hil", *map(str, arguments)])
-        monkeypatch.setattr("hil.cli.entry_points", lambda group: [])
+        monkeypatch.setattr("hil.cli.app.entry_points", lambda group: [])
         with pytest.raises(SystemExit) as ended:
             main()
         return ended.value.code, "".join(capsys.readouterr())

@@ -2,7 +2,7 @@ import pytest
 
 from hil.bench.bench import Bench
 from hil.bench.case import Case
-from hil.bench.session import open_session
+from hil.bench.scenario_runner import open_runner
 from testbed.errors import BenchError
 from testbed.lab import load_lab
 from testbed.mock import MockTester
@@ -14,7 +14,7 @@ def judge(tmp_path):
     """Runs a test on a mock in this process. Returns its verdict, its message and its case."""
 
     def run(test, ports=4, **switch):
-        with open_session(load_lab(str(mock_lab(tmp_path, ports, **switch)))) as session:
+        with open_runner(load_lab(str(mock_lab(tmp_path, ports, **switch)))) as session:
             case = Case(session.rig, "case", None, lambda _: None)
             try:
                 failure = case.run(lambda: test(Bench(case)))

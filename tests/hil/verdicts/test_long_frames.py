@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hil import Access, Tagged, Trunk, Untagged, broadcast, ipv4, ipv6
 from hil.bench.codec import encode
 from hil.frames import BROADCAST
-from hil.oracle import Bridge, forward
+from hil.oracle import OracleState, forward
 from testbed.config import Config
 from testbed.mock.frames import decode
 from testbed.vocabulary import Port
@@ -39,7 +39,7 @@ def test_a_frames_length_is_that_of_its_bytes(packet):
 def test_the_mock_does_what_the_oracle_allows(size, packet, tag, traits):
     frame = broadcast(tag, size=size, packet=packet)
     is_dropped = decode(encode(BROADCAST, BROADCAST, frame, bytes(size))).is_oversize
-    assert ({} in forward(Bridge(CONFIG, traits), A, frame)[0]) == is_dropped
+    assert ({} in forward(OracleState(CONFIG, traits), A, frame)[0]) == is_dropped
 
 
 @pytest.mark.parametrize(
@@ -55,4 +55,4 @@ def test_the_mock_does_what_the_oracle_allows(size, packet, tag, traits):
 )
 def test_only_a_stated_trait_decides_past_the_mtu(size, drops_oversize, allowed):
     traits = {} if drops_oversize is None else {"drops_oversize": drops_oversize}
-    assert forward(Bridge(CONFIG, traits), A, broadcast(size=size))[0] == allowed
+    assert forward(OracleState(CONFIG, traits), A, broadcast(size=size))[0] == allowed

@@ -9,11 +9,11 @@ import time
 import pytest
 import yaml
 
-from testbed.connect import connect, reach
 from testbed.lab import load_lab
 from testbed.mock.served.terminal import Nuisances
 from testbed.safety.journal import locked_journal, open_journals
-from testbed.serve import served
+from testbed.serving.server import served
+from testbed.session.opening import connect, reach
 from tests.support import HIL, hil, script
 from tests.testbed.safety.world import World, journals
 

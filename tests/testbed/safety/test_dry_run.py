@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from hil.bench.rehearsal import RehearsedBench, RehearsedCase
+from hil.bench.dry_run import RehearsedBench, RehearsedCase
 from hil.plugin import dry_run
 from hil.scenario.script import write_script
 from tests.support import hil, script

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from testbed.errors import BenchError
-from testbed.safety.marks import this_process, write_mark
+from testbed.safety.lock_text import this_process, write_mark
 from tests.testbed.safety.world import Mishap, World
 
 ELSEWHERE = "ana@lab-2 pid 7 in 1"

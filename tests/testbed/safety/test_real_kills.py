@@ -12,12 +12,12 @@ import pytest
 
 from testbed.config import Config
 from testbed.conformance.samples import samples
-from testbed.connect import reach
 from testbed.emulated.lab import missing_packages
 from testbed.errors import Lacking
-from testbed.hardware import Hardware
 from testbed.lab import load_lab
 from testbed.safety.journal import Journal
+from testbed.session.lab_session import LabSession
+from testbed.session.opening import reach
 from tests.support import missing, need_open_vswitch
 from tests.testbed.safety.world import Killed
 
@@ -51,14 +51,16 @@ def test_a_kill_at_any_line_is_undone_without_force(name, tmp_path, monkeypatch)
     need_open_vswitch()
     if packages := missing_packages("linux"):
         missing("nftables", f"apt-get install {' '.join(packages)}")
-    monkeypatch.setattr("testbed.safety.claim.RACE_SECONDS", 0)
+    monkeypatch.setattr("testbed.safety.lock.RACE_SECONDS", 0)
     emulated, path = load_lab(name), tmp_path / "journal.json"
     lab = emulated.model_copy(update={"kept": tmp_path})  # So that it is locked and journalled.
     with reach(emulated) as reached:
 
         def hardware(transport):
             journals = {"sw1": Journal(path)}
-            return Hardware(lab, replace(reached, transports={"sw1": transport}, journals=journals))
+            return LabSession(
+                lab, replace(reached, transports={"sw1": transport}, journals=journals)
+            )
 
         ssh = reached.transports["sw1"]
         platform = hardware(ssh).switches[0].platform

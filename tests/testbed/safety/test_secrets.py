@@ -5,7 +5,7 @@ from pathlib import Path
 
 from testbed.lab import load_lab
 from testbed.mock.served.terminal import Nuisances
-from testbed.serve import served
+from testbed.serving.server import served
 from tests.support import hil, script
 
 PASSWORD, SECRET = "planted-password", "planted-secret"

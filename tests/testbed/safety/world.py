@@ -5,16 +5,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
+from generators.derive.suite import stock_outlines
 from generators.recipes import follow_recipe
-from generators.suite import stock_outlines
 from hil.bench.probe import Failure
-from hil.bench.rig import Rig
-from hil.bench.session import Session
+from hil.bench.scenario_runner import ScenarioRunner
+from hil.bench.session import BenchSession
 from testbed.errors import BenchError
-from testbed.hardware import Hardware, Reach
 from testbed.lab import Lab, load_lab
 from testbed.mock import MockConsole, MockOptions, MockSwitch, MockTester, VirtualClock
 from testbed.safety.journal import locked_journal
+from testbed.session.lab_session import Connections, LabSession
 
 PLATFORMS = {"ios": "cisco_ios", "nxos": "cisco_nxos", "eos": "arista_eos"}
 LABS = {"ios": "mock", "nxos": "mock-nxos", "eos": "mock-eos", "ring": "mock-ring"}
@@ -68,15 +68,15 @@ class World:
                 for name, spec in self.lab.switches.items()
             }
             consoles = {name: wrap(Line(mock)) for name, mock in self.mocks.items()}
-            yield Reach(consoles, journals, self.clock, lambda: self.tester)
+            yield Connections(consoles, journals, self.clock, lambda: self.tester)
 
     @contextmanager
     def session(self, wrap=lambda transport: transport):
-        with self.reach(wrap) as reach, Hardware(self.lab, reach).held() as hardware:
-            rig = Rig(hardware, self.lab)
+        with self.reach(wrap) as reach, LabSession(self.lab, reach).held() as hardware:
+            rig = BenchSession(hardware, self.lab)
             rig.prove_cables()
             self.notes = hardware.notes
-            yield Session(rig)
+            yield ScenarioRunner(rig)
 
     def run(self, case, mishap):
         with suppress(BenchError, Failure, Killed), self.session(mishap) as session:
@@ -88,7 +88,7 @@ class World:
 
     def restore(self, wrap=lambda transport: transport, force=False):
         with self.reach(wrap) as reach:
-            hardware = Hardware(self.lab, reach)
+            hardware = LabSession(self.lab, reach)
             hardware.recover(force)
             self.notes = hardware.notes
 

@@ -11,14 +11,14 @@ from threading import Lock
 import pytest
 
 from testbed import mock
-from testbed.connect import connect
 from testbed.errors import BenchError, InputError
 from testbed.lab import load_lab
 from testbed.mock.dialects import DIALECTS
 from testbed.mock.remote import RemoteBench
 from testbed.mock.served.terminal import MockTerminal, Nuisances
-from testbed.serve import PLATFORMS, served
-from testbed.ssh import SshTransport
+from testbed.serving.server import PLATFORMS, served
+from testbed.session.opening import connect
+from testbed.transport.ssh import SshTransport
 from tests.support import HIL, hil, mock_lab, results, script
 
 NUISANCES = ["--syslog", "--paging", "--long-hostname", "--delay", "0.001"]

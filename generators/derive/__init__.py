@@ -1,0 +1,1 @@
+"""From the graph to outlines, and from outlines to the stock suite."""

@@ -1,0 +1,78 @@
+"""The stock suite: from the graph, through outlines and recipes, to scenarios."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from generators.derive.membership_check import with_roll_call
+from generators.derive.outlines import Outline, derive_outlines, unreachable_states
+from generators.graph.device_graph import Graph, graph_for, read_nodes
+from generators.recipes import follow_recipe
+from generators.recipes.parts import NeedsModel
+from hil.options import Depth
+from hil.scenario import Scenario
+from hil.scenario.estimate import expected_time
+from hil.scenario.files import edited_scenarios, save_scenarios
+from testbed.formats.outputs import MOST_NOTES, print_note
+from testbed.lab import Lab
+from testbed.profile import Trait
+
+
+def stock_outlines(
+    lab: Lab | None, depth: Depth = "standard", location: str | None = None
+) -> list[Outline]:
+    """With no lab, those of the graph at `location`, for every value of every trait."""
+    spec = lab.under_test[1] if lab else None
+    graph = graph_for(read_nodes(lab.graph if lab else location), spec.device if spec else None)
+    note(gaps(graph))
+    return applicable(derive_outlines(graph, depth), spec.profile().traits if spec else {})
+
+
+def stock_suite(lab: Lab, depth: Depth = "standard") -> list[Scenario]:
+    scenarios, unwritten = by_recipes(stock_outlines(lab, depth))
+    note(unwritten)
+    return scenarios
+
+
+def applicable(outlines: Iterable[Outline], traits: Mapping[str, Trait]) -> list[Outline]:
+    """Leave out the outlines for another value of a trait than the switch's."""
+    return [
+        outline
+        for outline in outlines
+        if all(traits[t].value == v for t, v in outline.rule.assumes.items() if t in traits)
+    ]
+
+
+def by_recipes(outlines: Iterable[Outline]) -> tuple[list[Scenario], list[str]]:
+    """Return the scenarios, and a line for each outline that no recipe can write."""
+    scenarios, unwritten = [], []
+    for outline in outlines:
+        try:
+            scenarios.append(with_roll_call(follow_recipe(outline)))
+        except NeedsModel as reason:
+            unwritten.append(f"{outline.id} needs a model: {reason}")
+    return scenarios, unwritten
+
+
+def save_by_recipes(outlines: Sequence[Outline], out: Path, lab: Lab | None, command: str) -> None:
+    scenarios, unwritten = by_recipes(outlines)
+    note(unwritten)
+    if lab:
+        print(expected_time(scenarios, lab))
+    edited = edited_scenarios([scenario.id for scenario in scenarios], out)
+    for files in list(edited.values())[:MOST_NOTES]:
+        print_note(f"not as hil would write it, so left as it is; delete to renew: {files}")
+    if len(edited) > MOST_NOTES:
+        print_note(f"{len(edited) - MOST_NOTES} more cases stay likewise")
+    written = save_scenarios([one for one in scenarios if one.id not in edited], out)
+    print(f"{len(written)} of {len(outlines)} written to {out}, by built-in recipes")
+    if scenarios:
+        print("run:", command)
+
+
+def gaps(graph: Graph) -> list[str]:
+    return [*graph.notes, *(f"no path reaches the state {id}" for id in unreachable_states(graph))]
+
+
+def note(lines: Sequence[str]) -> None:
+    for line in lines:
+        print_note(line)

@@ -1,0 +1,1 @@
+"""The knowledge graph: its schema, its files and stores, and its views."""

@@ -1,0 +1,83 @@
+"""Puts users' facts into a store, over the built-in ones and those that it has."""
+
+from collections.abc import Sequence
+from functools import reduce
+from pathlib import Path
+
+from generators.derive.outlines import Outline, derive_outlines
+from generators.derive.suite import by_recipes
+from generators.graph.device_graph import graph_for
+from generators.graph.knowledge_files import overlaid, refreshed
+from generators.graph.schema import BUILT_IN, Node
+from generators.graph.stores import Change, Store, is_yaml
+from generators.graph.stores.rows import NoGraph, require_whole
+from generators.imported_tests.linking import with_cases
+from generators.imported_tests.sheets import is_sheet
+from testbed.errors import InputError
+from testbed.lab import Device
+
+
+def ingest(store: Store, paths: Sequence[Path]) -> list[Node]:
+    """Return what the store then holds. Facts that give no sound suite are not stored."""
+    sheets, paths = [*filter(is_sheet, paths)], [path for path in paths if not is_sheet(path)]
+    for path in paths:
+        if not is_yaml(str(path)):
+            raise InputError(f"{path}: facts are read only from .yaml and .yml files")
+    return renew_store(store, lambda nodes: reduce(with_cases, sheets, overlaid(nodes, paths)))
+
+
+def renew_store(store: Store, change: Change) -> list[Node]:
+    """Make a change, over the built-in facts and cases of this version of hil."""
+    nodes: list[Node] = []
+
+    def renewed(stored: list[Node]) -> list[Node]:
+        nodes.extend(_sound(change(refreshed(stored))))
+        nodes.extend(_stock_cases(nodes))
+        return nodes
+
+    store.update(renewed)
+    return nodes
+
+
+def amend_store(store: Store, change: Change) -> None:
+    """Make a change, and no more, which is quicker."""
+    store.update(lambda nodes: _sound(change(nodes)))
+
+
+def held_by(store: Store) -> list[Node]:
+    try:
+        return store.read()
+    except NoGraph:
+        return []
+
+
+def _sound(nodes: Sequence[Node]) -> Sequence[Node]:
+    require_whole("the stored facts", nodes)
+    for device in [None, *_devices(nodes)]:
+        outlines = derive_outlines(graph_for(nodes, device))
+        by_recipes(one for one in outlines if any(fact.origin != BUILT_IN for fact in one.facts))
+    return nodes
+
+
+def _devices(nodes: Sequence[Node]) -> list[Device]:
+    """A switch for each scope that an approved fact has."""
+    scopes = [node.fact for node in nodes if node.fact.device and node.fact.status == "approved"]
+    devices = (Device(name=f.device, release=f.release, conditions=f.conditions) for f in scopes)
+    return list(dict.fromkeys(devices))
+
+
+def _stock_cases(nodes: Sequence[Node]) -> list[Node]:
+    outlines = derive_outlines(graph_for(nodes))
+    written = {scenario.id for scenario in by_recipes(outlines)[0]}
+    taken = {node.id for node in nodes}
+    cases = [_scenario(outline) for outline in outlines if outline.id in written]
+    return [case for case in cases if case.id not in taken]
+
+
+def _scenario(outline: Outline) -> Node:
+    """A case of the standard suite, for queries. Each ingest makes these anew."""
+    machine = outline.facts[0]
+    path = outline.values["path"] if machine.kind == "machine" else ()
+    involves = [f"{machine.id}.{state}" for state in dict.fromkeys(path)]
+    fact = {"claim": outline.claim, "source": outline.rule.source, "involves": involves}
+    return Node(id=f"{outline.feature}.test_{outline.id}", kind="scenario", fact=fact)

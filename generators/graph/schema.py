@@ -1,0 +1,367 @@
+"""The kinds of fact in the knowledge graph, and the edges that they state.
+
+A node's id is its path, such as `vlan.tag.priority`, or `stp.stp_state.listening.learning` for a
+transition. Several nodes can share an id, if they hold for different devices or conditions.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from pydantic import AfterValidator, Field, PositiveInt, SerializeAsAny, model_validator
+
+from hil.scenario import Identifier
+from hil.scenario.fields import Text
+from testbed.documents import Document, FieldError
+from testbed.errors import unknown
+from testbed.platforms.base import Name, plain_name
+from testbed.profile import LIMITS, TRAITS, Traits
+
+FORMAT = 1
+"""The version of what a store holds."""
+BUILT_IN = "built-in"
+DEVICE = "device:"
+PROPOSED = "|proposed"
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+
+
+def _path(text: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*)*", text):
+        raise ValueError(f"{text!r} is not a name, or a path such as vlan.port")
+    return text
+
+
+Reference = Annotated[str, AfterValidator(_path)]
+"""An id. Within one feature, the feature can be left out."""
+
+
+class Fact(Document):
+    source: Text | None = None
+    device: Name | None = None
+    conditions: tuple[Text, ...] = ()
+    release: Text | None = None
+    """The version of the device's software."""
+    status: Literal["approved", "retired", "pending", "rejected"] = "approved"
+
+    @property
+    def is_proposal(self) -> bool:
+        return self.status in ("pending", "rejected")
+
+    @property
+    def scope(self) -> list[str]:
+        """All that must be true of a switch for this to hold."""
+        release = self.release and f"release {self.release}"
+        return [part for part in (self.device, release, *sorted(self.conditions)) if part]
+
+
+class Device(Fact):
+    supports: tuple[Identifier, ...] | None = None
+    """Left out: every feature."""
+
+
+class Feature(Fact):
+    depends_on: tuple[Identifier, ...] = ()
+    incompatible_with: tuple[Identifier, ...] = ()
+
+
+class Command(Fact):
+    text: Text
+    """For people to read. It is never sent to a switch."""
+    sets: tuple[Reference, ...] = ()
+
+
+class Parameter(Fact):
+    says: Text | None = None
+    """The words for a number in its range, with {} for the number."""
+    range: tuple[int, int] | None = None
+    reserved: tuple[int, ...] = ()
+    default: Text | None = None
+    capacity: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _range_rises(self) -> Self:
+        if self.range and self.range[0] > self.range[1]:
+            raise FieldError("a range is [least, greatest]", "range")
+        return self
+
+
+class Value(Fact):
+    says: Text
+    """The words that stand for it in a claim."""
+    means: Any = None
+    """What a recipe makes of it."""
+    number: int | None = None
+    """Its place in the parameter's range."""
+    idle: bool = False
+    """Whether it leaves its feature out of use."""
+
+
+class Rule(Fact):
+    """Something that must hold for combinations of the values that it applies to."""
+
+    claim: Text
+    recipe: Identifier | None = None
+    applies_to: dict[Reference, Any] = {}
+    """For each parameter: a list of values, or one of `all`, `inside` and `outside` its range."""
+    excludes: tuple[Annotated[dict[Reference, Identifier], Field(min_length=1)], ...] = ()
+    combine: Literal["all", "pairs"] = "all"
+    assumes: Traits = {}
+    then: Identifier | None = None
+    """The result, in the recipe's terms. The oracle must come to the same one."""
+
+    @model_validator(mode="after")
+    def _names_its_own_parameters(self) -> Self:
+        for name, chosen in self.applies_to.items():
+            listed = isinstance(chosen, list) and all(isinstance(one, str) for one in chosen)
+            if not listed and chosen not in ("all", "inside", "outside"):
+                message = "expected a list of values, or all, inside or outside"
+                raise FieldError(message, "applies_to", name)
+        named = [(name, "claim") for name in PLACEHOLDER.findall(self.claim)]
+        for name, key in named + [(name, "excludes") for ban in self.excludes for name in ban]:
+            if name not in self.applies_to:
+                raise FieldError(unknown("parameter", name, self.applies_to), key)
+        return self
+
+
+class Machine(Fact):
+    start: Identifier | None = None
+    recipe: Identifier | None = None
+    given: Any = None
+    """What the recipe sets up, to be at the start."""
+
+
+class State(Fact):
+    pass
+
+
+class Transition(Fact):
+    trigger: Text
+    guard: Text | None = None
+    timer: Text | None = None
+    play: tuple[Any, ...] = ()
+    """The trigger, as events that the machine's recipe can play."""
+
+
+class Scenario(Fact):
+    claim: Text
+    involves: tuple[Reference, ...] = ()
+    covers: tuple[Reference, ...] = ()
+    """The whole ids of the rules, boundaries and transitions that it tests."""
+
+
+Relation = Literal[
+    "range", "default", "capacity", "reserved", "transition", "depends_on", "incompatible_with"
+]
+_NUMBER, _NAME = "[0-9]{1,12}", "[a-z][a-z0-9_]*"
+# For each relation: the parts in its subject's id, its value as a pattern, and that in words.
+_FORMS = {
+    "range": (2, f"{_NUMBER} {_NUMBER}", "the least and the greatest number"),
+    "default": (2, r"\S+", "one number or word"),
+    "capacity": (2, f"(?!0){_NUMBER}", "one number above 0"),
+    "reserved": (2, f"{_NUMBER}( {_NUMBER})?", "one number, or the first and the last"),
+    "transition": (2, f"{_NAME} {_NAME}", "the old and the new state"),
+    "depends_on": (1, _NAME, "one feature"),
+    "incompatible_with": (1, _NAME, "one feature"),
+}
+
+
+class Assertion(Document):
+    subject: Reference
+    """The id of a parameter, a machine or a feature."""
+    relation: Relation
+    value: tuple[Text, ...]
+
+    @model_validator(mode="after")
+    def _suits_relation(self) -> Self:
+        parts, pattern, words = _FORMS[self.relation]
+        if self.subject.count(".") + 1 != parts:
+            example = "acl.acl_rules" if parts == 2 else "acl"
+            raise FieldError(f"the subject of `{self.relation}` is an id like {example}", "subject")
+        if not re.fullmatch(pattern, " ".join(self.value)) or " " in "".join(self.value):
+            raise FieldError(f"the value of `{self.relation}` is {words}", "value")
+        if self.relation in ("range", "reserved") and int(self.value[0]) > int(self.value[-1]):
+            raise FieldError("the lesser number comes first", "value")
+        if self.subject.partition(".")[2] in LIMITS and self.relation != "capacity":
+            raise FieldError(f"{self.subject} has only a capacity", "relation")
+        return self
+
+    @property
+    def says(self) -> str:
+        return f"{self.subject} {self.relation.replace('_', ' ')} {' to '.join(self.value)}"
+
+    @property
+    def is_exclusive(self) -> bool:
+        """Whether another value would contradict it."""
+        return self.relation in ("range", "default", "capacity")
+
+
+class Evidence(Document):
+    source: Text
+    """The document, and its page or section."""
+    quote: Text
+    manual: str
+    """The id of its node."""
+    chunk: str
+    """The digest of the part that has the quote."""
+    heading: str = ""
+
+
+class Statement(Assertion, Fact):
+    """One thing that a manual says. Once approved, it amends the fact that it is about."""
+
+    evidence: Annotated[tuple[Evidence, ...], Field(min_length=1)]
+    extracted: Assertion | None = None
+    """What the model made of it, if a person has corrected that."""
+    comment: Text | None = None
+    """Why a person rejected it."""
+
+    @property
+    def citation(self) -> str:
+        return f'{self.source}: "{self.evidence[0].quote}"'
+
+    def contradicts(self, other: "Statement") -> bool:
+        same = all(getattr(self, k) == getattr(other, k) for k in ("subject", "relation", "scope"))
+        return same and self.is_exclusive and self.value != other.value
+
+
+class Manual(Fact):
+    """What has been read of a manual, so that a revision is read only where it differs."""
+
+    document: Text
+    chunks: tuple[str, ...] = ()
+    """Their digests."""
+
+
+# Each kind, with the number of parts in its id.
+KINDS: dict[str, tuple[type[Fact], int]] = {
+    "device": (Device, 1),
+    "feature": (Feature, 1),
+    "command": (Command, 2),
+    "parameter": (Parameter, 2),
+    "value": (Value, 3),
+    "rule": (Rule, 2),
+    "machine": (Machine, 2),
+    "state": (State, 3),
+    "transition": (Transition, 4),
+    "scenario": (Scenario, 2),
+    "statement": (Statement, 2),
+    "manual": (Manual, 1),
+}
+OWNERS = {"value": "parameter", "state": "machine", "transition": "state"}
+
+
+class Node(Document):
+    id: str
+    kind: str
+    origin: Text = BUILT_IN
+    """The name of the user's file that it came from."""
+    fact: SerializeAsAny[Any]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _typed_fact(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        if (kind := str(data.get("kind"))) not in KINDS:
+            raise FieldError(unknown("kind", kind, KINDS), "kind")
+        return data | {"fact": KINDS[kind][0].model_validate(data.get("fact") or {})}
+
+    @model_validator(mode="after")
+    def _id_suits_kind(self) -> Self:
+        if self.kind == "device":
+            if self.id != DEVICE + plain_name(self.id.removeprefix(DEVICE)):
+                raise FieldError(f"a device's id starts with {DEVICE}", "id")
+        elif _path(self.id).count(".") + 1 != (parts := KINDS[self.kind][1]):
+            raise FieldError(f"the id of a {self.kind} has {parts} part(s)", "id")
+        is_trait = self.kind == "parameter" and self.name in TRAITS
+        if is_trait and self.fact.default not in (None, "true", "false"):
+            raise FieldError("a trait's default is true or false", "fact", "default")
+        return self
+
+    @property
+    def name(self) -> str:
+        return self.id.rpartition(".")[2]
+
+    @property
+    def feature(self) -> str:
+        return self.id.partition(".")[0]
+
+    @property
+    def owner(self) -> str:
+        return "" if self.kind == "device" else self.id.rpartition(".")[0]
+
+    @property
+    def key(self) -> str:
+        """What it takes the place of. A proposal waits beside the fact that is in force."""
+        return "|".join([self.id, *self.fact.scope]) + (PROPOSED if self.fact.is_proposal else "")
+
+    def resolve(self, reference: str, parts: int = 2) -> str:
+        return reference if reference.count(".") + 1 == parts else f"{self.feature}.{reference}"
+
+    def stored_fact(self) -> str:
+        return str(self.fact.model_dump_json(exclude_defaults=True))
+
+
+class Link(NamedTuple):
+    """What a fact says of another node."""
+
+    relation: str
+    id: str
+    kind: str
+    inward: bool = False
+
+
+class Edge(NamedTuple):
+    start: str
+    """A node's key, like `end`."""
+    relation: str
+    end: str
+    properties: Mapping[str, str]
+
+
+def links(node: Node) -> Iterator[Link]:
+    fact = node.fact
+    if node.owner:
+        relation = {"command": "REQUIRES", "scenario": "VALIDATES"}.get(node.kind, "HAS")
+        yield Link(relation, node.owner, OWNERS.get(node.kind, "feature"), node.kind != "scenario")
+    if fact.device:
+        yield Link("HOLDS_FOR", DEVICE + fact.device, "device")
+    match fact:
+        case Device():
+            yield from (Link("SUPPORTS", one, "feature") for one in fact.supports or ())
+        case Feature():
+            yield from (Link("DEPENDS_ON", one, "feature") for one in fact.depends_on)
+            yield from (Link("INCOMPATIBLE_WITH", one, "feature") for one in fact.incompatible_with)
+        case Command():
+            yield from (Link("SETS", node.resolve(one), "parameter") for one in fact.sets)
+        case Rule():
+            for name, chosen in fact.applies_to.items():
+                yield Link("APPLIES_TO", parameter := node.resolve(name), "parameter")
+                for value in chosen if isinstance(chosen, list) else ():
+                    yield Link("APPLIES_TO", f"{parameter}.{value}", "value")
+            for name, value in [pair for ban in fact.excludes for pair in ban.items()]:
+                yield Link("CONSTRAINS", f"{node.resolve(name)}.{value}", "value")
+        case Statement() if fact.relation in ("depends_on", "incompatible_with"):
+            yield Link("NAMES", fact.value[0], "feature")
+        case Machine() if fact.start:
+            yield Link("STARTS_IN", f"{node.id}.{fact.start}", "state")
+        case State():
+            yield Link("HAS", node.feature, "feature", inward=True)
+        case Transition():
+            yield Link("TRANSITIONS_TO", f"{node.owner.rpartition('.')[0]}.{node.name}", "state")
+        case Scenario():
+            yield from (Link("INVOLVES", node.resolve(one, 3), "state") for one in fact.involves)
+
+
+def edges(nodes: Sequence[Node]) -> Iterable[Edge]:
+    """Where several nodes share an id, an edge goes to the first."""
+    keys = {node.id: node.key for node in reversed(nodes)}
+    for node in nodes:
+        for link in dict.fromkeys(links(node)):
+            near, properties = node.key, {}
+            if link.relation == "TRANSITIONS_TO":
+                near = keys[node.owner]
+                told = {"trigger", "guard", "timer", "status", "device"}
+                properties = node.fact.model_dump(include=told, exclude_none=True)
+            ends = (keys[link.id], near) if link.inward else (near, keys[link.id])
+            yield Edge(ends[0], link.relation, ends[1], properties)

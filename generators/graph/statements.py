@@ -1,0 +1,76 @@
+"""What approved statements of manuals make of the facts that they are about."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from generators.graph.schema import BUILT_IN, Node, Statement
+from testbed.errors import InputError
+
+AGEING_TIME, LEAST_AGEING = "fdb.ageing_time", "fdb.cause.least_ageing"
+
+
+def amend(
+    facts: Mapping[str, Node], statements: Iterable[Node]
+) -> tuple[dict[str, Node], dict[str, list[Statement]]]:
+    """Return the facts as amended, and for each id the statements that it now rests on.
+
+    Unlike a fact from a file, a statement changes one field and leaves the rest.
+    """
+    amended = dict(facts)
+    grounds: dict[tuple[str, str], list[Statement]] = {}
+    for node in sorted(statements, key=lambda node: len(node.fact.scope)):
+        statement: Statement = node.fact
+        if _gives_way(statement, facts.get(statement.subject)):
+            continue
+        for id, kind, fields in list(_changes(statement, amended)):
+            old = amended.get(id)
+            if old and old.kind != kind:
+                raise InputError(f"{statement.source}: {id} is a {old.kind}, not a {kind}")
+            if fields or not old:
+                fact = (dict(old.fact) if old else {}) | fields | {"source": statement.source}
+                amended[id] = Node(id=id, kind=kind, origin=node.origin, fact=fact)
+            if fields:
+                earlier = grounds.get((id, statement.relation), [])
+                kept = [] if statement.is_exclusive else earlier
+                grounds[id, statement.relation] = [*kept, statement]
+    by_id: dict[str, list[Statement]] = {}
+    for (id, _), some in grounds.items():
+        by_id.setdefault(id, []).extend(some)
+    return amended, by_id
+
+
+def _gives_way(statement: Statement, fact: Node | None) -> bool:
+    """What a person wrote in a file comes first, unless the manual's scope is narrower."""
+    return bool(
+        fact
+        and fact.origin != BUILT_IN
+        and statement.is_exclusive
+        and getattr(fact.fact, statement.relation, None)
+        and len(fact.fact.scope) >= len(statement.scope)
+    )
+
+
+def _changes(
+    statement: Statement, facts: Mapping[str, Node]
+) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Yield the id, the kind and the new fields of each fact that it touches."""
+    subject, relation, value = statement.subject, statement.relation, statement.value
+    match relation:
+        case "default" | "capacity":
+            yield subject, "parameter", {relation: value[0]}
+        case "range":
+            yield subject, "parameter", {"range": value}
+            if subject == AGEING_TIME and (least := int(value[0])):  # 0 turns ageing off.
+                says = f"it has been silent for the least ageing time, {least} s"
+                means = {"given": [{"ageing": least}], "step": {"age_out": "a", "vlan": "red"}}
+                yield LEAST_AGEING, "value", {"says": says, "means": means}
+        case "transition":
+            id = ".".join([subject, *value])
+            yield subject, "machine", {}
+            yield from ((f"{subject}.{state}", "state", {}) for state in value)
+            trigger = facts[id].fact.trigger if id in facts else f"{statement.source} says"
+            yield id, "transition", {"trigger": trigger}
+        case _:
+            known = getattr(facts[subject].fact, relation, ()) if subject in facts else ()
+            kind = "parameter" if relation == "reserved" else "feature"
+            yield subject, kind, {relation: tuple(dict.fromkeys(map(str, (*known, *value))))}

@@ -1,0 +1,237 @@
+"""Sends marked frames, and files every captured copy under the frame that it came from."""
+
+import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from threading import RLock
+from typing import NamedTuple
+
+from hil.bench.background import meanwhile
+from hil.bench.codec import Copy, compare, encode, padded
+from hil.features.stp.bpdu_codec import BRIDGE_GROUP
+from hil.frames import SIZES, Address, Frame
+from testbed.errors import BenchError
+from testbed.interfaces import Captured, Clock, Tester
+from testbed.vocabulary import Port
+
+DEADLINE = 2.0
+"""The seconds that an expected frame has to arrive."""
+STORM = 20
+"""So many copies of one frame on one port mean a loop."""
+STRANGERS = 100
+LONGEST_SKIP = 0.125  # Open vSwitch's RSTP ticks late by up to this much each second.
+INSTANT = 1e-9  # What rounding may leave of a wait on a virtual clock.
+FILLING = bytes(range(1, 256)) * (SIZES[-1] // 255 + 1)
+
+
+@dataclass(frozen=True)
+class SentFrame:
+    """A frame that was sent, and its copies so far. They keep coming for the rest of the run."""
+
+    case: str
+    data: bytes
+    seen: dict[Port, list[Copy]] = field(default_factory=dict)
+
+
+class CapturedFrame(NamedTuple):
+    """A frame on one of the tester's cables."""
+
+    time: float
+    port: Port
+    data: bytes
+    is_sent: bool
+    trace: SentFrame | None = None
+    """None for a BPDU."""
+
+
+class DataPlane:
+    """Also a `Clock`, which keeps capturing and repeating frames while it sleeps."""
+
+    def __init__(self, tester: Tester, clock: Clock, quiet: float) -> None:
+        self._tester = tester
+        self._clock = clock
+        self._quiet = quiet
+        self._last_sent = self._window_ends = clock.now() - DEADLINE
+        # Differs between real runs, and is the same in every virtual one.
+        self._run = (round(clock.now() * 1e6) % (1 << 48)).to_bytes(6)
+        self._marker = re.compile(re.escape(b"hil" + self._run) + b"(.{4})", re.DOTALL)
+        self._traces: dict[bytes, SentFrame] = {}
+        self._by_addresses: dict[bytes, SentFrame] = {}
+        """The latest frame between each two addresses, and from each host that was made up."""
+        self._hosts: dict[tuple[str, Port], str] = {}
+        self._heard_of: set[str] = set()
+        self._repeats: dict[object, tuple[float, float, Callable[[], None]]] = {}
+        """When each is next due, how often, and what it does."""
+        self._repeating = RLock()
+        self._echoes: dict[Port, Port] = {}
+        self._bpdus: list[tuple[float, Captured]] = []
+        self._storms = False
+        self.strangers: set[tuple[Port, str]] = set()
+        """Some of the senders that are neither the tester nor a switch's own protocols."""
+        self.bpdu_ports: set[Port] = set()
+        """Those from which a BPDU has been captured."""
+        self.watchdog: Callable[[bool], bool] = lambda storms: False
+        """Is told, as frames come in, if there is a storm, and says if it has ended one."""
+        self.tap: Callable[[CapturedFrame], None] = lambda sighting: None
+        """Is given each marked frame and each BPDU, sent or captured."""
+
+    @property
+    def seed(self) -> str:
+        return self._run.hex()
+
+    def now(self) -> float:
+        return self._clock.now()
+
+    def sleep(self, seconds: float) -> None:
+        self._capture(self.now() + seconds)
+
+    def skip(self, seconds: float) -> None:
+        """Sleep for the sake of the switch's timers alone, which an emulated one can hurry."""
+        self._capture(self.now() + seconds, hurry=True)
+
+    def repeat(self, key: object, action: Callable[[], None] | None, period: float = 0) -> None:
+        """Do something now and at every period from now, or with None no longer."""
+        self._repeats.pop(key, None)
+        if action:
+            self._repeats[key] = self.now(), period, action
+            self.sleep(0)
+
+    def keeping_up(self) -> AbstractContextManager[None]:
+        """Go on repeating while the caller waits for a prompt."""
+        return meanwhile(self._clock, self._repeat_due) if self._repeats else nullcontext()
+
+    def say(self, port: Port, said: bytes | Port | None, period: float) -> None:
+        """Keep sending a BPDU into a port, or each BPDU that comes out of another, or nothing."""
+        self._echoes.pop(port, None)
+        if isinstance(said, Port):
+            self._echoes[port] = said
+        send = partial(self._send_bpdu, port, said) if isinstance(said, bytes) else None
+        self.repeat(port, send, period)
+
+    def fall_silent(self) -> None:
+        self._repeats.clear()
+        self._echoes.clear()
+        self._bpdus.clear()
+
+    def bpdus(self, port: Port, since: float) -> list[bytes]:
+        return [data for _, data in self.timed_bpdus(port, since)]
+
+    def timed_bpdus(self, port: Port, since: float) -> list[tuple[float, bytes]]:
+        return [(time, one.data) for time, one in self._bpdus if one.port == port and time >= since]
+
+    def send(self, case: str, port: Port, frame: Frame) -> SentFrame:
+        serial = len(self._traces).to_bytes(4)
+        marker = b"hil" + self._run + serial
+        payload = marker + FILLING[: frame.size - len(marker)]
+        to, source = self.mac(case, frame.to), self.mac(case, frame.source or port)
+        trace = self._traces[serial] = SentFrame(case, encode(to, source, frame, payload))
+        self._by_addresses[trace.data[:12]] = trace
+        if not isinstance(frame.source, str):
+            self._by_addresses[trace.data[6:12]] = trace
+        self._tester.send(port, data := padded(trace.data))
+        self._last_sent = self._clock.now()
+        self.tap(CapturedFrame(self._last_sent, port, data, True, trace))
+        return trace
+
+    def wait_for(self, arrived: Callable[[], bool]) -> None:
+        """Capture until something has arrived or its deadline has passed."""
+        self._capture(self._clock.now() + DEADLINE, arrived)
+
+    def open_window(self) -> None:
+        """Start the quiet window afresh. All probes up to now share it."""
+        self._window_ends = self._clock.now() + self._quiet
+
+    def close_window(self) -> None:
+        """Watch every port for what is left of the quiet window."""
+        self._capture(self._window_ends)
+        if drops := self._tester.drops():
+            lost = ", ".join(f"{count} on {port}" for port, count in drops.items())
+            raise BenchError(f"the capture dropped frames ({lost}), so silence proves nothing")
+
+    def linger(self) -> None:
+        """Give the last frames of a run as long to turn up as an expected one has."""
+        self._window_ends = self._last_sent + DEADLINE
+        self.close_window()
+
+    def cases_heard_of(self) -> list[str]:
+        """Return the cases whose frames were captured since the last call."""
+        cases, self._heard_of = sorted(self._heard_of), set()
+        return cases
+
+    def _capture(
+        self, until: float, arrived: Callable[[], bool] = lambda: False, hurry: bool = False
+    ) -> None:
+        wait = 0.0
+        while True:
+            for captured in self._tester.receive(wait):
+                self._file(captured)
+            storms, self._storms = self._storms, False
+            if self.watchdog(storms):
+                self._drain()
+            self._repeat_due()
+            if until <= self.now() + INSTANT or arrived():
+                return
+            wake = min([until, *(due for due, _, _ in self._repeats.values())])
+            if hurry:
+                wake = min(wake, self.now() + LONGEST_SKIP)
+                self._clock.skip(max(wake - self.now(), 0))
+            wait = max(wake - self.now(), 0)
+
+    def _repeat_due(self) -> None:
+        with self._repeating:
+            for key, (due, period, action) in self._repeats.items():
+                if due <= self.now() + INSTANT:
+                    action()
+                    self._repeats[key] = self.now() + period, period, action
+
+    def _drain(self) -> None:
+        """After a storm. Its copies fail their case, whatever the captures lost of them."""
+        until = self.now() + DEADLINE
+        while self.now() < until and self._tester.receive(self._quiet):
+            pass
+        self._tester.drops()
+
+    def _file(self, captured: Captured) -> None:
+        found = self._marker.search(captured.data)
+        if trace := self._origin(captured.data, self._traces.get(found[1]) if found else None):
+            if len(copies := trace.seen.setdefault(captured.port, [])) < STORM:
+                copies.append(compare(trace.data, captured.data))
+                self.tap(CapturedFrame(self.now(), captured.port, captured.data, False, trace))
+            self._storms |= len(copies) == STORM
+            self._heard_of.add(trace.case)
+        elif captured.data[:6].hex(":") == BRIDGE_GROUP:
+            self._bpdus.append((self.now(), captured))
+            self.bpdu_ports.add(captured.port)
+            self.tap(CapturedFrame(self.now(), captured.port, captured.data, False))
+            for port, source in self._echoes.items():
+                if source == captured.port:
+                    self._send_bpdu(port, captured.data)
+        elif not found and not _is_switch_talk(captured.data) and len(self.strangers) < STRANGERS:
+            self.strangers.add((captured.port, captured.data[6:12].hex(":")))
+
+    def _origin(self, data: bytes, marked: SentFrame | None) -> SentFrame | None:
+        """Find the frame that this is a copy of. If its marker is damaged, its source tells."""
+        if marked and marked.data[6:12] == data[6:12]:
+            return marked
+        sender = self._by_addresses.get(data[:12]) or self._by_addresses.get(data[6:12])
+        return marked if marked and (not sender or sender.case == marked.case) else sender
+
+    def _send_bpdu(self, port: Port, data: bytes) -> None:
+        # A neighbour goes on speaking to a port that is down. A dead cable fails its proof.
+        with suppress(BenchError):
+            self._tester.send(port, data)
+            self.tap(CapturedFrame(self.now(), port, data, True))
+
+    def mac(self, case: str, address: Address) -> str:
+        """Each case has hosts of its own, so that none is helped by what another taught."""
+        if isinstance(address, str):
+            return address
+        fresh = b"\x06" + self._run[-2:] + (len(self._hosts) + 1).to_bytes(3)
+        return self._hosts.setdefault((case, address), fresh.hex(":"))
+
+
+def _is_switch_talk(frame: bytes) -> bool:
+    """IEEE's link protocols, Cisco's, and keepalives, which a port sends to itself."""
+    return frame.startswith((b"\x01\x80\xc2\0\0", b"\x01\0\x0c\xcc\xcc", frame[6:12]))

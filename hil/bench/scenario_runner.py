@@ -1,0 +1,56 @@
+"""Runs scenarios' scripts one at a time, for a caller that picks the next by the last result."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from typing import Any
+from warnings import catch_warnings
+
+from hil.bench.bench import Bench
+from hil.bench.case import Case
+from hil.bench.needs import require
+from hil.bench.probe import Failure
+from hil.bench.session import BenchSession
+from hil.events import printable
+from hil.scenario import Scenario
+from hil.scenario.script import script_name, write_script
+from testbed.lab import Lab
+from testbed.safety.signals import interruptible
+from testbed.session.opening import connect
+
+
+class ScenarioRunner:
+    def __init__(self, rig: BenchSession) -> None:
+        self.rig = rig
+        self._numbers = count()
+
+    def try_out(
+        self, scenario: Scenario, log: Callable[[str], None] = lambda _: None
+    ) -> Failure | None:
+        """Return how the switch failed, if it did. Frames after the case's end do not count."""
+        script: dict[str, Any] = {}
+        with catch_warnings(action="ignore"):  # Outside pytest, our markers are not registered.
+            exec(compile(write_script(scenario), script_name(scenario), "exec"), script)
+        test = script[f"test_{scenario.id}"]
+        (needs,) = [mark for mark in test.pytestmark if mark.name == "needs"]
+        require(self.rig.lab, self.rig.profile, **needs.kwargs)
+        deviation = self.rig.profile.deviations.get(test.__name__)
+        if not self.rig.is_proved:
+            self.rig.prove_cables()
+        case = Case(self.rig, f"try {next(self._numbers)}", deviation, log)
+        return case.run(lambda: test(Bench(case)))
+
+
+@contextmanager
+def open_runner(lab: Lab) -> Iterator[ScenarioRunner]:
+    with interruptible(), ExitStack() as afterwards, connect(lab) as hardware:
+        afterwards.callback(_print_notes, hardware.notes)
+        rig = BenchSession(hardware, lab)
+        rig.prove_cables()
+        yield ScenarioRunner(rig)
+
+
+def _print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"note: {printable(note)}", file=sys.stderr)

@@ -1,0 +1,228 @@
+"""The `hil` command. Each command imports what it needs, so that `hil --help` is quick."""
+
+import atexit
+import gc
+import sys
+import traceback
+from importlib.metadata import entry_points, version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hil.mutation.command import mutate
+from hil.options import BaselineOption, DepthOption, GraphOption, RequirementsOption
+from hil.reports.closed_terminal import outlive_terminal
+from hil.starter import init, schema
+from testbed.emulated.commands import lab_commands
+from testbed.errors import BenchError, InputError
+from testbed.importers.commands import import_
+from testbed.parsers.commands import parse
+from testbed.serving.command import serve
+from testbed.session.lab_option import LabOrMock, fall_back_to_mock
+
+app = typer.Typer(
+    help="Hardware-in-the-loop tests for Ethernet switches.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"hil {version('switch-hil')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def run(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Scripts, scenario files or folders. Default: the stock suite."),
+    ] = None,
+    lab: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A lab file or a built-in lab, or HOST:LAB for one on another host. Give it again "
+            "to share the cases among several benches. Default: mock."
+        ),
+    ] = None,
+    out: Annotated[Path, typer.Option(help="Where the reports go.")] = Path("hil-out"),
+    keyword: Annotated[str, typer.Option("-k", help="Only cases whose names match.")] = "",
+    marker: Annotated[str, typer.Option("-m", help="Only cases whose markers match.")] = "",
+    case: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only the case of exactly this name.")
+    ] = None,
+    exit_first: Annotated[bool, typer.Option("-x", help="Stop at the first failure.")] = False,
+    workers: Annotated[
+        str,
+        typer.Option(
+            "-n", help="Workers, each with a bench, or its own copy of a mock or emulated lab."
+        ),
+    ] = "0",
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print the commands and their undo; change nothing.")
+    ] = False,
+    depth: DepthOption = "standard",
+    graph: GraphOption = None,
+    fault: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Seed this fault in the mock.")
+    ] = None,
+    repeat: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Run each case N times, to find flaky ones.")
+    ] = 1,
+    requirements: RequirementsOption = None,
+    baseline: BaselineOption = None,
+) -> None:
+    """Run cases on a lab.
+
+    Exit status: 0 passed; 1 the switch failed a case; 2 bad input; 3 bench error, failed restore,
+    or no case ran.
+    """
+    import hil.cli.run
+
+    gc.freeze()  # pytest ends with several full collections, which can pass over the modules.
+    options = [f"--numprocesses={workers}", *["-x"] * exit_first]
+    labs = lab or [fall_back_to_mock()]
+    status = hil.cli.run.run(
+        paths or [],
+        labs,
+        out,
+        options,
+        depth,
+        graph,
+        dry_run,
+        fault or [],
+        repeat,
+        marker,
+        keyword,
+        case or [],
+        requirements,
+        baseline,
+    )
+    raise typer.Exit(status)
+
+
+@app.command()
+def check(
+    lab: LabOrMock = "mock",
+    trust: Annotated[
+        bool, typer.Option("--trust", help="First add new host keys to known_hosts.")
+    ] = False,
+) -> None:
+    """Prove the bench, and say how to mend what is wrong with it.
+
+    Exit status: 0 it is sound; 2 bad input; 3 it is not.
+    """
+    import hil.cli.check
+
+    raise typer.Exit(hil.cli.check.check(lab, trust))
+
+
+@app.command()
+def restore(
+    lab: LabOrMock = "mock",
+    force: Annotated[
+        bool, typer.Option("--force", help="Do so although the switch has changed since.")
+    ] = False,
+) -> None:
+    """Undo what an interrupted run has left on the lab's switches.
+
+    If it has left nothing there, list this account's interrupted runs on other switches.
+
+    Exit status: 0 they are as they were found; 2 bad input; 3 they are not, or there is only such
+    a list.
+    """
+    import hil.cli.restore
+
+    raise typer.Exit(hil.cli.restore.restore(lab, force))
+
+
+@app.command()
+def report(
+    folder: Annotated[Path, typer.Argument(help="The --out folder of a run.")] = Path("hil-out"),
+    requirements: RequirementsOption = None,
+    baseline: BaselineOption = None,
+) -> None:
+    """Rebuild a run's reports from its event log, as after a killed run.
+
+    Exit status: 0 they are written, whatever the verdicts; 2 bad input.
+    """
+    from hil.reports.files import read_extras, read_results, with_extras, write_reports
+    from hil.reports.terminal import console, summary
+
+    if folder.is_file():
+        raise InputError(f"{folder} is a file; give the --out folder of a run")
+    results = with_extras(read_results(folder), *read_extras(requirements, baseline, folder))
+    write_reports(results, folder)
+    console().print(*summary(results, folder), sep="\n")
+
+
+@app.command()
+def compare(
+    before: Annotated[Path, typer.Argument(help="The --out folder of a run, or its results.json.")],
+    after: Annotated[Path, typer.Argument(help="The same, of the run to judge.")],
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print it as Markdown.")] = False,
+    same_cases: Annotated[
+        bool, typer.Option("--same-cases", help="Make it an error that cases are gone.")
+    ] = False,
+) -> None:
+    """Show what changed between two runs, as from one firmware to the next.
+
+    Exit status: 0 no regression; 1 a regression; 2 bad input; 3 none seen, but the runs cannot
+    rule one out.
+    """
+    from hil.reports.comparison import RunComparison
+    from hil.reports.comparison_views import as_markdown, as_text
+    from hil.reports.files import read_results
+    from hil.reports.terminal import console
+
+    comparison = RunComparison(read_results(before), read_results(after), same_cases)
+    if markdown:
+        print(*as_markdown(comparison), sep="\n")
+    else:
+        console().print(*as_text(comparison), sep="\n")
+    raise typer.Exit(comparison.exit_status)
+
+
+app.command()(init)
+app.command()(schema)
+app.command()(mutate)
+app.command("parse")(parse)
+app.command("import")(import_)
+app.command()(serve)
+app.add_typer(lab_commands, name="lab")
+
+
+def main() -> None:
+    gc.set_threshold(50_000)  # At Python's 700, collecting takes a tenth of a run.
+    atexit.register(gc.freeze)  # Nor need it collect on the way out.
+    outlive_terminal()
+    try:
+        # Running, checking and restoring never depend on another package's commands.
+        if sys.argv[1:2] not in (["run"], ["check"], ["restore"], ["init"], ["lab"]):
+            groups = {"": app}
+            for command in sorted(entry_points(group="hil.commands"), key=lambda one: one.name):
+                group, _, name = command.name.rpartition(".")  # As in `graph.ingest`.
+                if isinstance(loaded := command.load(), typer.Typer):
+                    app.add_typer(groups.setdefault(name, loaded), name=name)
+                else:
+                    groups[group].command(name)(loaded)
+        app()
+    except (InputError, BenchError) as error:
+        print(f"hil: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 3)
+    except Exception:
+        traceback.print_exc()
+        sys.exit(3)  # Python's own 1 would blame the switch for a bug of ours.

@@ -1,0 +1,127 @@
+"""`hil check`: proves the bench step by step, and says how to mend what is wrong."""
+
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from importlib.metadata import packages_distributions
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from hil.bench.bench import Bench
+from hil.bench.case import Case
+from hil.bench.probe import Failure
+from hil.bench.session import BenchSession
+from hil.events import printable
+from hil.frames import broadcast
+from hil.results import Exit
+from testbed.config import Trunk
+from testbed.errors import BenchError, Lacking, Rejected
+from testbed.lab import Lab, load_lab
+from testbed.safety.signals import interruptible
+from testbed.session.lab_session import LabSession
+from testbed.session.opening import reach
+from testbed.transport.connect import trust
+from testbed.vocabulary import Tagged
+
+CheckResult = tuple[Literal["ok", "note", "problem"], str]
+
+PACKAGES = ("agents", "generators", "hil", "testbed", "topologies")
+LISTEN_SECONDS = 3
+
+
+def check(lab_name: str, trusting: bool) -> Exit:
+    lab, problems = load_lab(lab_name), 0
+    with interruptible(), closing(_findings(lab, trusting)) as findings:
+        for status, text in findings:
+            problems += status == "problem"
+            print(f"{status:<9}{printable(text)}", flush=True)
+    print(f"\n{lab.name} is {'not ready: mend the above' if problems else 'ready'}")
+    return Exit.BENCH_ERROR if problems else Exit.PASSED
+
+
+def _findings(lab: Lab, trusting: bool) -> Generator[CheckResult]:
+    yield from _shadows()
+    yield from (("note", note) for note in lab.unused)
+    try:
+        for spec in lab.in_use.values() if trusting and not (lab.is_virtual or lab.kept) else []:
+            yield from (("ok", f"{host} has the key {key}") for host, key in trust(spec).items())
+        with reach(lab) as reached:
+            hardware = LabSession(lab, reached)
+            yield from _switches(hardware)
+            with hardware.held():
+                earlier = list(hardware.notes)
+                yield from (("note", note) for note in earlier)
+                yield from _wires(BenchSession(hardware, lab))
+        yield from (("note", note) for note in hardware.notes[len(earlier) :])
+        yield "ok", "every switch is as it was found"
+    except Rejected as error:
+        yield "problem", f"{error}; the account needs privilege 15 and `secret`, or `sudo: true`"
+    except (BenchError, Lacking) as error:
+        yield "problem", str(error)
+
+
+def _shadows() -> Iterator[CheckResult]:
+    """Our packages have common names, which a neighbour on the import path can take."""
+    home, providers = Path(__file__).resolve().parents[2], packages_distributions()
+    for name in PACKAGES:
+        spec = find_spec(name)
+        places = [Path(spec.origin).resolve().parent] if spec and spec.origin else []
+        places += [
+            p.resolve() for p in (Path(f"{name}.py"), Path(name, "__init__.py")) if p.exists()
+        ]
+        for place in sorted({p for p in places if not p.is_relative_to(home / name)}):
+            yield "problem", f"{place} shadows the package `{name}` of hil; rename or move it"
+        for other in sorted(set(providers.get(name, [])) - {"switch-hil"}):
+            yield "problem", f"{other} also installs `{name}`; give hil an environment of its own"
+
+
+def _switches(hardware: LabSession) -> Iterator[CheckResult]:
+    for switch in hardware.switches:
+        yield "ok", f"{switch.name}: logged in to {switch.platform.identify()}"
+    hardware.recover()
+    for switch in hardware.switches:
+        yield "ok", f"{switch.name}: {len(switch.free_vlans)} VLANs are free for tests"
+        for port, trouble in switch.platform.troubles().items():
+            # A run brings up a port that is shut, so only the frames can tell if it matters.
+            yield "note", f"{port}: {trouble}"
+
+
+def _wires(rig: BenchSession) -> Iterator[CheckResult]:
+    rig.prove_cables()
+    for name, spec in rig.lab.in_use.items():
+        cables = ", ".join(f"{interface} to {port}" for port, interface in spec.ports.items())
+        yield "ok", f"{name}: frames pass both ways from {cables}"
+    yield from (("ok", f"{near} is linked to {far}") for near, far in rig.lab.cables)
+    yield _tags(rig)
+    rig.wire.sleep(LISTEN_SECONDS)
+    heard_on = defaultdict(list)
+    for port, source in sorted(rig.wire.strangers, key=str):
+        heard_on[source].append(str(port))
+    for source, ports in heard_on.items():
+        yield (
+            "note",
+            f"a stranger, {source}, is heard from {', '.join(ports)}; if it is this host, take "
+            "IPv6 and DHCP off the tester's interfaces, and otherwise unplug it",
+        )
+    if not heard_on:
+        yield "ok", f"no stranger spoke in {LISTEN_SECONDS} s"
+
+
+def _tags(rig: BenchSession) -> CheckResult:
+    case = Case(rig, "check", None, lambda _: None)
+    bench = Bench(case)
+    try:
+        ports, (vlan,) = bench.ports(len(rig.lab.tester_ports(rig.switch.name))), bench.vlans(1)
+        bench.configure(*(Trunk(port, [vlan]) for port in ports))
+        tag = Tagged(vlan, priority=5)
+        for port in ports:
+            others = {other: tag for other in ports if other != port}
+            bench.send(port, broadcast(tag, size=1500)).arrives(others)
+        case.finish()
+    except Lacking as lack:
+        return "note", f"tags are not checked: that {lack}"
+    except Failure as failure:
+        mend = "ethtool -K INTERFACE rxvlan off txvlan off rx-vlan-filter off"
+        return "problem", f"tags do not survive; try `{mend}`, and an MTU of 1504: {failure}"
+    return "ok", f"{rig.switch.name}: tags survive the tester's interfaces"

@@ -1,0 +1,106 @@
+"""From paths, or from the graph, to the scripts that pytest is to collect."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from hil.options import Depth
+from hil.plugin.selection import selecting
+from hil.pool.bench_specs import BenchSpec
+from hil.reports.files import EVENTS
+from hil.reports.folders import MANIFEST, SUITE
+from hil.scenario import Scenario
+from hil.scenario.files import load_scenario, looks_like_a_scenario, save_scenarios
+from hil.scenario.script import script_name
+from testbed.errors import InputError, near_match
+from testbed.lab import Lab
+
+
+def gather(
+    paths: Sequence[Path], lab: Lab, out: Path, depth: Depth, stock: list[Scenario] | None = None
+) -> tuple[list[str], list[Scenario]]:
+    """Return pytest's arguments for a suite, and the scenarios whose scripts had to be written."""
+    if paths and depth != "standard":
+        raise InputError("--depth chooses from the stock suite; leave it out, or the paths")
+    suite = out / SUITE
+    files = list(dict.fromkeys(file for path in paths for file in _files(path, suite)))
+    scripts = [file for file in files if file.suffix == ".py"]
+    scenarios = _without_scripts(files) if paths else stock or _stock_suite(lab, depth)
+    scripts += save_scenarios(scenarios, suite)
+    isolated = f"--config-file={os.devnull}", "-p", "no:cacheprovider", "--capture=sys"
+    # anyio's plugin comes with openai, and is slow to load. Stock scripts have no `assert`.
+    quicker = "-p", "no:anyio", *["--assert=plain"] * (not paths)
+    return [*_collecting(scripts, paths), *isolated, *quicker], scenarios
+
+
+def _collecting(scripts: Sequence[Path], paths: Sequence[Path]) -> list[str]:
+    """Make ids relative to the scripts' own folder, and so the same wherever that is."""
+    absolute = [script.resolve() for script in scripts]
+    folders = [script.parent for script in absolute] or [path.resolve() for path in paths]
+    root = Path(os.path.commonpath(folders))
+    top_conftest = Path.cwd() if root.is_relative_to(Path.cwd()) else root
+    return [str(root), *selecting(absolute), f"--rootdir={root}", f"--confcutdir={top_conftest}"]
+
+
+def _stock_suite(lab: Lab, depth: Depth) -> list[Scenario]:
+    return [case for suite in entry_points(group="hil.suites") for case in suite.load()(lab, depth)]
+
+
+def one_stock_suite(
+    pool: Sequence[BenchSpec], depth: Depth
+) -> tuple[list[BenchSpec], list[Scenario]]:
+    """Join the benches' suites, and tell each bench which of the cases are not its own."""
+    suites = {_basis(member.lab): member for member in pool}
+    cases: dict[str, Scenario] = {}
+    own: dict[object, set[str]] = {}
+    for basis, member in suites.items():
+        suite = _stock_suite(member.lab, depth)
+        own[basis] = {f"test_{case.id}" for case in suite}
+        for case in suite:
+            if cases.setdefault(case.id, case) != case:
+                raise InputError(f"{member.given}: its graph has another {case.id}; run it apart")
+    every = frozenset().union(*own.values())
+    return [replace(one, foreign=every - own[_basis(one.lab)]) for one in pool], [*cases.values()]
+
+
+def _basis(lab: Lab) -> object:
+    """All that a lab's stock suite depends on."""
+    switch = lab.under_test[1]
+    traits = frozenset((name, one.value) for name, one in switch.profile().traits.items())
+    return lab.graph, switch.device, traits
+
+
+def _without_scripts(files: Sequence[Path]) -> list[Scenario]:
+    """Load the scenarios among the files, less those whose scripts are there too."""
+    sources: dict[str, Path] = {}
+    scenarios = []
+    for file in [file for file in files if file.suffix != ".py"]:
+        scenario = load_scenario(file)
+        if file.with_name(script_name(scenario)) in files:
+            continue
+        if sources.setdefault(scenario.id, file) == file:
+            scenarios.append(scenario)
+        else:
+            raise InputError(f"{file}: {sources[scenario.id]} has the same id, {scenario.id}")
+    return scenarios
+
+
+def _files(path: Path, suite: Path) -> Iterator[Path]:
+    """Yield a file as it is given, or the scripts and scenarios below a folder."""
+    if not path.exists():
+        beside = [file.name for file in path.parent.glob("*")]
+        raise InputError(f"{path}: no such file or folder{near_match(path.name, beside)}")
+    if not path.is_dir():
+        yield path
+        return
+    for entry in sorted(path.glob("[!.]*")):
+        if entry.is_dir():
+            foreign = entry.is_symlink() or any(
+                (entry / n).exists() for n in ("pyvenv.cfg", MANIFEST, EVENTS)
+            )
+            if not foreign and entry.resolve() != suite.resolve():
+                yield from _files(entry, suite)
+        elif entry.match("test_*.py") or entry.match("*_test.py") or looks_like_a_scenario(entry):
+            yield entry

@@ -1,0 +1,267 @@
+"""The steps that send BPDUs to a switch, and that check those it sends."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from hil import oracle
+from hil.features.stp import roles as stp
+from hil.features.stp import topology_change as changes
+from hil.features.stp.bpdu import Bpdu
+from hil.scenario.code import ScriptCode
+from hil.scenario.fields import PortName
+from hil.scenario.names import Names
+from hil.scenario.python_format import Code, call, literal
+from hil.scenario.settings import DataSpec, spec_of
+from hil.scenario.step import Check, Claim, Effort, Step, StepContext, StoryLine
+from hil.scenario.words import Words
+from testbed.features.stp import HELLO, Role
+from testbed.lab import Lab
+from testbed.vocabulary import Port
+
+if TYPE_CHECKING:
+    BpduSpec = DataSpec
+else:
+    BpduSpec = spec_of(Bpdu)
+
+_FLAGS = {
+    "proposes": "proposal",
+    "agrees": "agreement",
+    "forwards": "forwarding",
+    "changes": "topology change",
+    "acknowledges": "topology change acknowledgement",
+}
+
+
+@dataclass(frozen=True)
+class Heard:
+    port: Port
+    said: Bpdu | Port | None
+
+
+class Hear(Step[Heard]):
+    """The neighbour on a port starts to send a `bpdu` every hello time. With `echo_of`, it passes
+    on what another port of the switch sends, as a loop would. With neither, it falls silent."""
+
+    hear: PortName
+    bpdu: BpduSpec | None = None
+    echo_of: PortName | None = None
+
+    def predict(self, context: StepContext) -> tuple[Heard, oracle.OracleState]:
+        if self.bpdu and self.echo_of:
+            raise ValueError("give a `bpdu` or `echo_of`, not both")
+        names = context.names
+        port, echo = names.port(self.hear), names.port(self.echo_of) if self.echo_of else None
+        said = self.bpdu.build(names) if self.bpdu else echo
+        return Heard(port, said), oracle.hear(context.bridge, port, said)
+
+    def script(self, outcome: Heard, code: ScriptCode) -> Iterable[Code]:
+        said = outcome.said
+        spelt = code.data(said) if isinstance(said, Bpdu) else code.address(said)
+        yield call("bench.stp.hears", code.address(outcome.port), spelt)
+
+    def story(self, outcome: Heard, words: Words) -> Iterable[StoryLine]:
+        port, said = words.port(outcome.port), outcome.said
+        if said is None:
+            yield "When", f"the neighbour on {port} stops sending BPDUs"
+        elif isinstance(said, Port):
+            yield "When", f"{port} receives the switch's own BPDUs from {words.port(said)}"
+        else:
+            fields = {"root_priority": said.root, "root_path_cost": said.cost}
+            fields |= {"sender_priority": said.sender, "sender_port": said.port}
+            usual = vars(Bpdu(root=said.root, cost=said.cost, bridge=said.bridge, port=said.port))
+            fields |= {key: value for key, value in vars(said).items() if value != usual[key]}
+            if "port_priority" in fields:
+                fields["sender_port_priority"] = fields.pop("port_priority")
+            yield "When", f"{port} receives BPDUs ({words.fields(fields)})"
+
+    def effort(self, outcome: Heard, lab: Lab) -> Effort:
+        return Effort()
+
+
+@dataclass(frozen=True)
+class Advertised:
+    port: Port
+    sends: Literal["bpdus", "notifications", "nothing"]
+    fields: Mapping[str, object]
+    """Those that are certain. `root` is None if the switch is the root."""
+
+
+class ListenClaim(Claim[Advertised]):
+    """The port `sends` BPDUs, topology change notifications (TCNs) or nothing. The other keys are
+    the BPDUs' fields: `root` is another bridge's priority, `legacy` is 802.1D's format, and
+    `changes` and `acknowledges` are the TC and TCA flags."""
+
+    sends: Literal["bpdus", "notifications", "nothing"]
+    is_root: bool | None = None
+    root: int | None = None
+    cost: int | None = None
+    age: int | None = None
+    max_age: int | None = None
+    forward_delay: int | None = None
+    legacy: bool | None = None
+    role: Role | None = None
+    proposes: bool | None = None
+    agrees: bool | None = None
+    forwards: bool | None = None
+    changes: bool | None = None
+    acknowledges: bool | None = None
+
+    def denial(self, outcome: Advertised, names: Names) -> str | None:
+        port = outcome.port.name
+        if self.sends != outcome.sends:
+            return f"by IEEE 802.1D, {port} sends {outcome.sends}"
+        known = {**outcome.fields, "is_root": outcome.fields.get("root") is None}
+        claimed = self.model_dump(exclude={"sends", *Claim.model_fields}, exclude_none=True)
+        for key, value in claimed.items():
+            if key not in known:
+                return f"`{key}` is not certain in the BPDUs of {port} here, so it is not checked"
+            if known[key] != value:
+                return f"by IEEE 802.1D, `{key}` is {known[key]} in the BPDUs of {port}"
+        return None
+
+
+class Listen(Check[Advertised, ListenClaim]):
+    """Check the BPDUs that a port sends."""
+
+    listen: PortName
+
+    def predict(self, context: StepContext) -> tuple[Advertised, oracle.OracleState]:
+        port, bridge = context.names.port(self.listen), context.bridge
+        return _advertised(bridge, port), bridge
+
+    def script(self, outcome: Advertised, code: ScriptCode) -> Iterable[Code]:
+        check = {
+            "bpdus": "advertises",
+            "notifications": "notifies",
+            "nothing": "advertises_nothing",
+        }
+        details = [f"{name}={literal(value)}" for name, value in outcome.fields.items()]
+        yield call(f"bench.stp.{check[outcome.sends]}", code.address(outcome.port), *details)
+
+    def story(self, outcome: Advertised, words: Words) -> Iterable[StoryLine]:
+        what = {"notifications": "topology change notifications", "nothing": "no BPDUs"}
+        yield (
+            "Then",
+            f"{words.port(outcome.port)} sends {what.get(outcome.sends) or _told(outcome)}",
+        )
+
+    def effort(self, outcome: Advertised, lab: Lab) -> Effort:
+        hellos = {"bpdus": 0, "nothing": 1, "notifications": 2}
+        return Effort(seconds=HELLO * hellos[outcome.sends])
+
+
+@dataclass(frozen=True)
+class Calmed:
+    within: int
+    told: Mapping[Port, tuple[int, int] | None]
+    sends: Mapping[Port, tuple[int, int]]
+
+
+class CalmClaim(Claim[Calmed]):
+    """A `port` `signals` a topology change (a TC flag or a TCN), or does not. Once all is calm, it
+    `sends_hellos`, one in each hello time, or does not."""
+
+    port: PortName
+    signals: bool | None = None
+    sends_hellos: bool | None = None
+
+    def denial(self, outcome: Calmed, names: Names) -> str | None:
+        port = names.port(self.port)
+        if self.signals is None and self.sends_hellos is None:
+            raise ValueError("claim `signals`, `sends_hellos` or both")
+        if self.signals is not None:
+            if port not in outcome.told:
+                return f"it is not certain here whether {self.port} signals a topology change"
+            if self.signals != (signals := outcome.told[port] is not None):
+                return f"by IEEE 802.1D, {self.port} signals {'a' if signals else 'no'} change"
+        if self.sends_hellos is not None:
+            if port not in outcome.sends:
+                return f"it is not certain here whether {self.port} sends hellos"
+            if self.sends_hellos != (sends := outcome.sends[port][0] > 0):
+                return f"by IEEE 802.1D, {self.port} sends {'hellos' if sends else 'no hellos'}"
+        return None
+
+
+class Calm(Check[Calmed, CalmClaim]):
+    """Wait until no port has sent a TC flag or a TCN for three hello times, and count each port's
+    BPDUs meanwhile. To check which ports signal a change: `calm`, one event, `settle`, `calm`."""
+
+    calm: Literal["tree"]
+
+    def predict(self, context: StepContext) -> tuple[Calmed, oracle.OracleState]:
+        tree, config = context.bridge.tree, context.bridge.config
+        if config.peers or not tree.now or tree.now != stp.settled(tree, config):
+            raise ValueError("wait for calm on one switch, once its tree has settled")
+        within = changes.time_to_calm(tree, config)
+        outcome = Calmed(within, changes.told(tree, config), changes.sends(tree, config))
+        return outcome, oracle.calm(context.bridge)
+
+    def times(self, outcome: Calmed) -> object:
+        return outcome.within, [*filter(None, outcome.told.values())]
+
+    def script(self, outcome: Calmed, code: ScriptCode) -> Iterable[Code]:
+        told = [code.by_port(outcome.told, "told=")] if outcome.told else []
+        counts = code.by_port(outcome.sends, "sends=")
+        yield call("bench.stp.calms", f"within={outcome.within}", *told, counts)
+
+    def story(self, outcome: Calmed, words: Words) -> Iterable[StoryLine]:
+        for port, window in outcome.told.items():
+            what = "a topology change for {} to {} s".format(*window) if window else "no change"
+            yield "Then", f"{words.port(port)} signals {what}"
+        yield "Then", f"within {outcome.within} s no port signals a topology change any more"
+        for port, (least, most) in outcome.sends.items():
+            yield "Then", f"{words.port(port)} sends {least} to {most} BPDUs in three hello times"
+
+    def effort(self, outcome: Calmed, lab: Lab) -> Effort:
+        return Effort(seconds=outcome.within / 2 + 3 * HELLO)
+
+
+def _advertised(bridge: oracle.OracleState, port: Port) -> Advertised:
+    tree, config = bridge.tree, bridge.config
+    if port not in tree.now or port in config.peers or config.stp is None:
+        raise ValueError("listen on a tester port in the tree, once that has settled")
+    (role, state), said = tree.now[port], tree.heard.get(port)
+    legacy = config.stp.mode == "stp" or (isinstance(said, Bpdu) and said.legacy)
+    root, cost, root_port = stp.paths(tree, config)[port.switch]
+    if role == "designated" and state != "blocking":
+        flags = _flags(bridge, port, root_port, legacy)
+    elif role in ("root", "alternate") and stp.purpose(said) == "proposal":
+        flags = {"agrees": True}
+    elif config.stp.mode == "stp" and changes.must_notify(tree, config, port):
+        return Advertised(port, "notifications", {})
+    elif config.stp.mode == "stp" or role == "disabled":
+        return Advertised(port, "nothing", {})
+    else:
+        raise ValueError("an RSTP port that is not designated may or may not send BPDUs")
+    fields: dict[str, object] = {"root": root if root_port else None, "cost": cost}
+    fields["legacy"] = legacy
+    if root_port and isinstance(received := tree.heard.get(root_port), Bpdu):
+        fields["age"] = received.age + 1
+        fields |= stp.timers(received)._asdict() if stp.timers(received) != stp.OWN_TIMERS else {}
+    return Advertised(port, "bpdus", fields | ({} if legacy else {"role": role}) | flags)
+
+
+def _flags(
+    bridge: oracle.OracleState, port: Port, root_port: Port | None, legacy: bool
+) -> dict[str, bool]:
+    """Return the flags of a designated port that are certain."""
+    tree, config, flags = bridge.tree, bridge.config, {}
+    if stp.purpose(tree.heard.get(port)) == "notification":
+        flags["acknowledges"] = True
+    if not legacy and (state := tree.now[port][1]) in ("learning", "forwarding"):
+        flags["forwards" if state == "forwarding" else "proposes"] = True
+    # 802.1D copies the topology change flag from the root port. RSTP times its own.
+    if root_port and root_port in tree.heard and config.stp and config.stp.mode == "stp":
+        flags["changes"] = stp.purpose(tree.heard[root_port]) == "change"
+    return flags
+
+
+def _told(outcome: Advertised) -> str:
+    fields = dict(outcome.fields)
+    version, root = "802.1D" if fields.pop("legacy") else "RSTP", fields.pop("root")
+    details = ["itself as the root" if root is None else f"root priority {root}"]
+    for key, value in fields.items():
+        flag = f"{'the' if value else 'no'} {_FLAGS.get(key)} flag"
+        details.append(flag if key in _FLAGS else f"{key.replace('_', ' ')} {value}")
+    return f"{version} BPDUs ({', '.join(details)})"

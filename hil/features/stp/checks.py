@@ -1,0 +1,165 @@
+"""`bench.stp`: playing neighbour bridges, and watching the tree form."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from hil.bench.case import Case
+from hil.events import ExpectedWindow, Measure, PortRow, PortTransition
+from hil.features.stp.neighbours import POLL, TOLERANCE, Neighbours
+from testbed.stp import HELLO, Standing, State
+from testbed.vocabulary import Port
+
+# In 802.1D a port may stop at any time, but starts to forward only step by step.
+COMES_AFTER: dict[State, State] = {"learning": "listening", "forwarding": "learning"}
+RAPID_NAMES = {"disabled": "discarding", "blocking": "discarding"}
+
+
+class Stp(Neighbours):
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        self._last_seen: Mapping[Port, Standing] = {}
+        self._last_asked = 0.0
+
+    def reaches(
+        self,
+        standings: Mapping[Port, Standing],
+        *,
+        after: float = 0,
+        within: float,
+        roles_within: float | None = None,
+    ) -> None:
+        """The ports take these roles and states, this many seconds from the last change."""
+        __tracebackhide__ = True
+        case = self._case
+        began, ended = case.last_change
+        for shown, asked in self._watch():
+            if standings.items() <= shown.items():
+                break
+            has_roles = all(shown[port][0] == role for port, (role, _) in standings.items())
+            limit = within if has_roles or roles_within is None else roles_within
+            if asked > ended + limit + TOLERANCE:  # So a slow reply is never a slow switch.
+                self._expect(standings, began + after, ended + limit, _differing(standings, shown))
+                self._fail(f"within {limit + TOLERANCE:g} s", standings, shown)
+                return
+        took = self._wire.now() - began
+        case.log(f"{self._describe(standings)} after {took:.1f} s")
+        case.measure(f"until {self._portable(standings)}", Measure(took, "s"))
+        too_soon = took < after - TOLERANCE
+        self._expect(standings, began + after, ended + within, standings if too_soon else ())
+        if too_soon:
+            message = f"{self._describe(standings)} after {took:.1f} s; expected {after} s or more"
+            case.fail(message, observed=f"{self._portable(standings)} too soon")
+        self._note(standings)
+
+    def stays(self, standings: Mapping[Port, Standing]) -> None:
+        """The ports keep these roles and states for longer than a hello time."""
+        __tracebackhide__ = True
+        began = self._wire.now()
+        until = began + HELLO + TOLERANCE
+        for shown, asked in self._watch():
+            if not standings.items() <= shown.items():
+                self._expect(standings, began, until, _differing(standings, shown), must_stay=True)
+                self._fail("throughout", standings, shown)
+                return
+            if asked > until:
+                break
+        self._case.log(f"{self._describe(standings)}, unchanged")
+        self._expect(standings, began, until, (), must_stay=True)
+        self._note(standings)
+
+    def _expect(
+        self,
+        standings: Mapping[Port, Standing],
+        start: float,
+        end: float,
+        missed: Collection[Port],
+        must_stay: bool = False,
+    ) -> None:
+        """Keep what was expected and when, for the report's timeline."""
+        self._case.windows += [
+            ExpectedWindow(port, *standing, start, end, must_stay, port not in missed)
+            for port, standing in standings.items()
+        ]
+
+    def _watch(self) -> Iterator[tuple[Mapping[Port, Standing], float]]:
+        """Yield what the switches show, and when they were asked."""
+        case, tree = self._case, self._tree
+        case.settle()
+        while True:
+            asked = self._wire.now()
+            shown = {
+                # 802.1D has no backup role, though some switches show one.
+                port: ("alternate" if (role, tree.mode) == ("backup", "stp") else role, state)
+                for name in case.config.switches
+                for port, (role, state) in case.rig.switches[name]
+                .platform.stp.standings(tree)
+                .items()
+            }
+            case.polls.append((asked, {port: shown[port] for port in case.config.stp_ports}))
+            for port in case.config.stp_ports:
+                if port in self._last_seen:
+                    self._follow(port, self._last_seen[port], shown[port])
+            self._last_seen, self._last_asked = shown, asked
+            yield shown, asked
+            self._wire.skip(POLL)
+
+    def _follow(self, port: Port, old: Standing, new: Standing) -> None:
+        """Record the transitions of a port, and fail one that skips a state."""
+        __tracebackhide__ = True
+        mode, (old_role, old_state), (new_role, new_state) = self._tree.mode, old, new
+        closely_watched = self._wire.now() - self._last_asked < HELLO
+        was_at_rest = old_state == "forwarding" or old_role not in ("root", "designated")
+        if not closely_watched and (not was_at_rest or new_state in COMES_AFTER):
+            return  # It may have passed through other states unseen.
+        states = [RAPID_NAMES.get(s, s) if mode == "rstp" else s for s in (old_state, new_state)]
+        for machine, (before, after) in ("role", (old_role, new_role)), ("state", states):
+            if before != after:
+                self._case.transitions[PortTransition(f"{mode}_{machine}", before, after)] = None
+        skipped = old_state not in (new_state, COMES_AFTER.get(new_state, old_state))
+        if mode == "stp" and closely_watched and skipped:
+            steps = f"{old_state} straight to {new_state}"
+            self._case.fail(f"{port} went from {steps}", observed=steps)
+
+    def _note(self, standings: Mapping[Port, Standing]) -> None:
+        self._case.note_standings(standings)
+        self._case.rig.catch_up()
+
+    def _fail(
+        self, when: str, wanted: Mapping[Port, Standing], shown: Mapping[Port, Standing]
+    ) -> None:
+        __tracebackhide__ = True
+        seen = {port: shown[port] for port in wanted}
+        message = "; ".join(
+            f"{self._case.config.name(port)}: expected {_as_text(wanted[port])} {when}, "
+            f"got {_as_text(shown[port])}"
+            for port in _differing(wanted, shown)
+        )
+        rows = [
+            PortRow(
+                port=port,
+                configured=self._case.config.describe(port),
+                expected=" ".join(wanted[port]),
+                seen=" ".join(how),
+                fault=""
+                if how == wanted[port]
+                else f"wrong {'role' if how[1] == wanted[port][1] else 'state'}",
+            )
+            for port, how in seen.items()
+        ]
+        self._case.fail(message, self._portable(seen), rows)
+
+    def _describe(self, standings: Mapping[Port, Standing]) -> str:
+        name = self._case.config.name
+        return ", ".join(f"{name(port)} is {' '.join(how)}" for port, how in standings.items())
+
+    def _portable(self, standings: Mapping[Port, Standing]) -> str:
+        return ", ".join(
+            f"{self._case.portable(p)} {' '.join(how)}" for p, how in standings.items()
+        )
+
+
+def _as_text(standing: Standing) -> str:
+    return "/".join(dict.fromkeys(standing))
+
+
+def _differing(wanted: Mapping[Port, Standing], shown: Mapping[Port, Standing]) -> list[Port]:
+    return [port for port in wanted if shown[port] != wanted[port]]

@@ -1,0 +1,139 @@
+"""The step that checks the role and the state of every port in a tree."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Self
+
+from pydantic import model_validator
+
+from hil import oracle
+from hil.features.stp import roles as stp
+from hil.scenario.code import ScriptCode
+from hil.scenario.fields import PortName
+from hil.scenario.names import Names
+from hil.scenario.python_format import Code, call, keywords
+from hil.scenario.step import SHORT_CLAIM, Check, Claim, Effort, StepContext, StoryLine
+from hil.scenario.words import Words
+from testbed.features.stp import HELLO, Role, Standing, State
+from testbed.lab import Lab
+from testbed.vocabulary import Port
+
+
+@dataclass(frozen=True)
+class Settled:
+    standings: Mapping[Port, Standing]
+    window: tuple[int, int] | None
+    """The soonest and the latest, or None if nothing may change."""
+    roles_within: int | None = None
+
+
+class SettleClaim(Claim[Settled]):
+    """A `port` has this `role` or `state`; RSTP's discarding is `blocking`. The slowest port gets
+    there no sooner than `after`, or no later than `within`, seconds after the last change."""
+
+    port: PortName
+    role: Role | None = None
+    state: State | None = None
+    after: int | None = None
+    within: int | None = None
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.role or self.state):
+            raise ValueError("claim the port's `role`, its `state` or both")
+        return self
+
+    def denial(self, outcome: Settled, names: Names) -> str | None:
+        role, state = outcome.standings.get(names.port(self.port), (None, None))
+        soonest, latest = outcome.window or (0, 0)
+        if self.role not in (None, role):
+            return f"by IEEE 802.1D, the role of {self.port} is {role}"
+        if self.state not in (None, state):
+            return f"by IEEE 802.1D, the state of {self.port} is {state}"
+        if soonest < (self.after or 0) or (self.within is not None and latest > self.within):
+            return f"by IEEE 802.1D, the ports take {soonest} to {latest} s"
+        return None
+
+
+class Settle(Check[Settled, SettleClaim]):
+    """Wait until the ports that are to forward are in this state, and check every port's role and
+    state, and the time that it took. `listening` and `learning` catch a port on its way up from
+    blocked or shut, in a tree that had settled; `forwarding` must follow."""
+
+    settle: Literal["listening", "learning", "forwarding"]
+    roles: Annotated[dict[PortName, Role], SHORT_CLAIM] = {}
+
+    def short_claims(self) -> Iterable[SettleClaim]:
+        return [SettleClaim(port=port, role=role) for port, role in self.roles.items()]
+
+    def predict(self, context: StepContext) -> tuple[Settled, oracle.OracleState]:
+        bridge = context.bridge
+        tree, config = bridge.tree, bridge.config
+        if not (standings := stp.settled(tree, config)):
+            raise ValueError("no port takes part in a tree yet")
+        if tree.delay[1] > HELLO and _shape(standings) == _shape(tree.before):
+            raise ValueError("no port changes, so nothing would show when the old BPDU has expired")
+        if self.settle == "learning" and (stopped := stp.must_stop(tree, config)):
+            standings |= dict.fromkeys(stopped, ("designated", "learning"))
+        elif self.settle != "forwarding":
+            standings |= self._on_the_way(bridge, standings)
+        windows = [stp.time_to(tree, config, port, how) for port, how in standings.items()]
+        window = max(soonest for soonest, _ in windows), max(latest for _, latest in windows)
+        unchanged = standings == tree.before and all(how[0] != "root" for how in standings.values())
+        # Roles wait on no timer but that of the old BPDU.
+        is_prompt = tree.before and not (tree.wavers or config.peers) and tree.delay[1] < window[1]
+        outcome = Settled(
+            standings,
+            None if unchanged and not tree.delay[1] else window,
+            tree.delay[1] if is_prompt else None,
+        )
+        return outcome, replace(bridge, tree=replace(tree, now=standings))
+
+    def times(self, outcome: Settled) -> object:
+        return outcome.window
+
+    def script(self, outcome: Settled, code: ScriptCode) -> Iterable[Code]:
+        if outcome.window is None:
+            yield call("bench.stp.stays", code.by_port(outcome.standings))
+            return
+        times = [*keywords(after=outcome.window[0]), f"within={outcome.window[1]}"]
+        if outcome.roles_within is not None:
+            times.append(f"roles_within={outcome.roles_within}")
+        yield call("bench.stp.reaches", code.by_port(outcome.standings), *times)
+
+    def story(self, outcome: Settled, words: Words) -> Iterable[StoryLine]:
+        each = ", ".join(
+            f"{words.port(port)} is {role}/{state}"
+            for port, (role, state) in outcome.standings.items()
+        )
+        when = "after {} to {} s".format(*outcome.window) if outcome.window else "nothing changes"
+        yield "Then", f"{when}: {each}"
+
+    def effort(self, outcome: Settled, lab: Lab) -> Effort:
+        return Effort(seconds=sum(outcome.window) / 2 if outcome.window else HELLO)
+
+    def _on_the_way(
+        self, bridge: oracle.OracleState, standings: Mapping[Port, Standing]
+    ) -> dict[Port, Standing]:
+        """Return the ports that are passing through this step's state."""
+        were = {port: bridge.tree.before.get(port, [None])[-1] for port in standings}
+        climbing = [port for port in standings if standings[port][1] == "forwarding" != were[port]]
+        if not climbing or not all(
+            were[port] in ("blocking", "disabled") and self._waits(bridge, port, standings[port])
+            for port in climbing
+        ):
+            raise ValueError(
+                f"only a stopped port that waits on timers is sure to be {self.settle}"
+            )
+        return {port: (standings[port][0], self.settle) for port in climbing}
+
+    def _waits(self, bridge: oracle.OracleState, port: Port, standing: Standing) -> bool:
+        config = bridge.config
+        if port in config.peers or config.stp_ports[port].edge or config.stp is None:
+            return False
+        unanswered = standing[0] == "designated" and port not in bridge.tree.heard
+        return config.stp.mode == "stp" or (unanswered and self.settle == "learning")
+
+
+def _shape(standings: Mapping[Port, Standing]) -> object:
+    return {port: (role, state == "blocking") for port, (role, state) in standings.items()}

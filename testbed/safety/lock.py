@@ -1,0 +1,137 @@
+"""A run's hold on a switch: its marks and, on a dedicated one, the switch's own rollback timer."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+from testbed.errors import BenchError, Rejected
+from testbed.interfaces import Clock
+from testbed.platforms.base import Platform, RollbackTimer
+from testbed.safety.journal import Journal
+from testbed.safety.lock_text import UNREADABLE, read_mark, this_process, write_mark
+from testbed.vocabulary import Port
+
+LEASE_MINUTES = 20
+RENEW_SECONDS = 300
+RACE_SECONDS = 1
+"""Two runs that find a switch free at once have both written their marks within this time."""
+
+
+class SwitchLock:
+    def __init__(
+        self,
+        platform: Platform,
+        journal: Journal,
+        clock: Clock,
+        send: Callable[[Sequence[str]], None],
+    ) -> None:
+        self._platform = platform
+        self._journal = journal
+        self._clock = clock
+        self._send = send
+        self._timer: RollbackTimer | None = None
+        self._renewed: tuple[float, float] | None = None
+        """By the bench's clock, which the timer follows, and by the marks' own."""
+
+    def require_free(self) -> set[str]:
+        """Raise if another run holds the switch. Return those that died holding it."""
+        return self._dead_holders(self._platform.labels().values())
+
+    def take(self, with_timer: bool) -> None:
+        platform, record = self._platform, self._journal.record
+        labels = platform.labels()
+        self._dead_holders(labels.values())
+        for port, label in labels.items():
+            try:
+                platform.labelling(port, label)
+            except ValueError as error:
+                raise BenchError(
+                    f"the description of {port} could not be put back: {error}"
+                ) from None
+        # The timer comes first, so that its rollback also takes the marks away.
+        self._timer = platform.rollback_timer(LEASE_MINUTES) if with_timer else None
+        record.holder = this_process()
+        record.labels = {port.name: label for port, label in labels.items()}
+        record.cancel_timer = list(self._timer.cancel) if self._timer else []
+        try:
+            self._journal.save()
+        except BenchError:
+            record.holder = ""  # Nothing was sent, so nothing is to be undone.
+            raise
+        try:
+            self._send(self._timer.start if self._timer else [])
+        except Rejected:
+            self._journal.close()  # The timer in the way is not ours to cancel.
+            raise
+        self._mark(platform.ports, LEASE_MINUTES)
+
+    def confirm(self) -> None:
+        """See that the marks are still ours, and keep them so from now on."""
+        self._clock.sleep(RACE_SECONDS)
+        self._require_held()
+
+    def renew(self) -> None:
+        if self._renewed is None:
+            return
+        if (
+            max(self._clock.now() - self._renewed[0], time.time() - self._renewed[1])
+            > RENEW_SECONDS
+        ):
+            held = self._require_held()
+            self._send(self._timer.extend if self._timer else [])
+            self._mark(held, LEASE_MINUTES)
+
+    def release(self, ports: Iterable[Port]) -> None:
+        """Stop the timer, and put back the labels of these ports."""
+        record, self._renewed = self._journal.record, None
+        with suppress(Rejected):  # It may have run out, or never have started.
+            self._send(record.cancel_timer)
+        record.cancel_timer = []
+        self._journal.save()
+        for port in ports:
+            self._send(self._platform.labelling(port, record.labels[port.name]))
+
+    def bar_others(self, ports: Sequence[Port] = ()) -> None:
+        """Keep everyone off a switch that is not restored. Its timer runs on, and may mend it.
+
+        `ports` are those to mark. Without them, they are those that have our mark now.
+        """
+        self._renewed = None
+        with suppress(BenchError):
+            self._mark(ports or self.marked_ports(), None)
+
+    def marked_ports(self) -> list[Port]:
+        marks = {port: read_mark(label) for port, label in self._platform.labels().items()}
+        return [
+            p for p, mark in marks.items() if mark and mark.holder == self._journal.record.holder
+        ]
+
+    def _dead_holders(self, labels: Iterable[str]) -> set[str]:
+        marks, name = set(map(read_mark, labels)), self._platform.ports[0].switch
+        if UNREADABLE in marks:
+            raise BenchError(
+                f"{name} has a lock that this version of hil cannot read; if no run holds it, "
+                "remove the port descriptions that start with `hil lock`"
+            )
+        others = {mark for mark in marks if mark and mark.holder != self._journal.record.holder}
+        for mark in sorted(mark for mark in others if mark.is_live):
+            if mark.until == "restored":
+                raise BenchError(
+                    f"{name} was left unrestored by {mark.holder}, who must run `hil restore`"
+                )
+            raise BenchError(
+                f"{name} is in use by {mark.holder}; "
+                f"if that run has died, its lock ends after {mark.until}"
+            )
+        return {mark.holder for mark in others}
+
+    def _require_held(self) -> list[Port]:
+        self.require_free()
+        if not (held := self.marked_ports()):
+            raise BenchError(f"the lock's marks are gone from {self._platform.ports[0].switch}")
+        self._renewed = self._clock.now(), time.time()
+        return held
+
+    def _mark(self, ports: Iterable[Port], minutes: int | None) -> None:
+        text = write_mark(self._journal.record.holder, minutes)
+        self._send([line for port in ports for line in self._platform.labelling(port, text)])

@@ -1,0 +1,72 @@
+"""The lock as other accounts and hosts see it: a line of text on each of the lab's ports."""
+
+import getpass
+import os
+import re
+import socket
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+_MARK = re.compile(
+    r"hil lock: (?P<holder>\S+@(?P<host>\S+) pid (?P<pid>\d{1,9}) in (?P<space>\d+)) "
+    r"until (?P<until>restored|\d{4}-\d\d-\d\dT\d\d:\d\dZ)"
+)
+_TIME = "%Y-%m-%dT%H:%MZ"
+
+
+class LockText(NamedTuple):
+    holder: str
+    until: str
+    is_live: bool
+
+
+UNREADABLE = LockText("", "", True)
+"""A later version's, or one that the switch has cut short. Its holder may still be there."""
+
+
+def this_process() -> str:
+    user = "unknown"
+    with suppress(KeyError, OSError):  # A container may run as an id with no name.
+        user = getpass.getuser()
+    return f"{_word(user)}@{_word(socket.gethostname())} pid {os.getpid()} in {_pid_namespace()}"
+
+
+def write_mark(holder: str, minutes: int | None) -> str:
+    """With None, the mark holds until its switch is restored."""
+    until = (datetime.now(UTC) + timedelta(minutes=minutes or 0)).strftime(_TIME)
+    return f"hil lock: {holder} until {'restored' if minutes is None else until}"
+
+
+def read_mark(label: str) -> LockText | None:
+    if not (found := _MARK.fullmatch(label)):
+        return UNREADABLE if label.startswith("hil lock") else None
+    holder, until = found["holder"], found["until"]
+    if until == "restored":
+        return LockText(holder, until, True)
+    is_here = (found["host"], found["space"]) == (_word(socket.gethostname()), _pid_namespace())
+    has_ended = is_here and _pid_namespace() != "0" and not _is_running(int(found["pid"]))
+    return LockText(holder, until, not has_ended and until >= datetime.now(UTC).strftime(_TIME))
+
+
+def _is_running(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    except PermissionError:  # It is another account's.
+        pass
+    return True
+
+
+def _pid_namespace() -> str:
+    """Containers can share a host's name, and not see each other's processes."""
+    try:
+        return str(Path("/proc/self/ns/pid").stat().st_ino)
+    except OSError:
+        return "0"
+
+
+def _word(text: str) -> str:
+    return re.sub(r"[^\w.-]", "_", text, flags=re.ASCII)[:40] or "unknown"

@@ -1,0 +1,182 @@
+"""One driver's settings: as they were found, and as they are."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+
+from testbed.errors import BenchError
+from testbed.platforms.base import Driver, LinkDriver, Settings
+from testbed.safety.journal import Applied, Journal, Undo
+
+
+class DriverTransaction:
+    """Unused, it is never read."""
+
+    def __init__(
+        self, name: str, driver: Driver, journal: Journal, send: Callable[[Sequence[str]], None]
+    ) -> None:
+        self.driver = driver
+        self.wanted: Settings = {}
+        self.still_to_send: list[str] = []
+        """The commands that would finish a restore that failed."""
+        self._name = name
+        self._journal = journal
+        self._send = send
+        self._current: Settings | None = None if self._undo else {}
+        """None while it is unknown how far a change got."""
+        self._unread: Settings | None = None
+
+    @property
+    def touched(self) -> set[str]:
+        return set(self._undo)
+
+    def protect(self) -> None:
+        """Journal what the switch may drop when other drivers make their changes."""
+        if at_risk := self.driver.at_risk():
+            self._touch(at_risk, at_risk)
+            self._current = at_risk
+
+    def apply(self, wanted: Settings) -> list[str]:
+        """Set these sections, and put back any others that were touched."""
+        self.wanted = wanted
+        if wanted.keys() - self._undo.keys():
+            self._current = self._snapshot()
+            self._touch(wanted, self._current)
+        elif self.driver.is_volatile and (wanted or self._current != self._found):
+            self._current = None
+        target = {**self._found, **wanted}
+        commands = self._move_to(target)
+        self._unread = target if commands else None
+        return commands
+
+    def unmet(self) -> list[str]:
+        """Read back the last change, and say what does not show yet."""
+        if self._unread is None:
+            return []
+        return self.driver.unmet(self._ours(self._snapshot()), self._unread)
+
+    def adopted(self, staying: Collection[str] = ()) -> Mapping[str, str]:
+        """Read which of the sections that we made, and would now remove, someone else uses."""
+        going = self._made(staying)
+        if self._current is not None:
+            going = [section for section in going if section in self._current]
+        return self.driver.adopted(going) if going else {}
+
+    def forget(self, sections: Collection[str]) -> None:
+        """From now on, these are not ours to undo."""
+        if sections:
+            for section in list(sections):
+                del self._undo[section]
+                self._applied.pop(section, None)
+            self._journal.save()
+
+    def forget_removed(self, verify: bool) -> None:
+        """What we made and have removed is anyone's to make again, and no longer ours to undo."""
+        if (gone := self._made(self.wanted)) and self._current is not None:
+            if verify and (stayed := self._snapshot().keys() & gone):
+                gone, self._current = [section for section in gone if section not in stayed], None
+            self.forget(gone)
+
+    def restore(self) -> None:
+        """Put back each section as it was found, and read it back."""
+        if not self._undo:
+            return
+        self._current = self._snapshot()
+        side_effects = self.driver.side_effects(self._found) - self._current.keys()
+        self._applied.update({section: [{}] for section in side_effects})
+        self._touch(side_effects, self._current)
+        self.still_to_send = self._way_back(self._current)
+        for _ in "the way back", "its side effects":
+            if self.still_to_send:
+                self._move_to(self._found, side_effects)
+                self._current = self._snapshot()
+                self.still_to_send = self._way_back(self._current)
+        if self.still_to_send:
+            raise BenchError("it took the commands, yet still differs")
+
+    def review(self) -> tuple[list[str], list[str]]:
+        """Read the commands that a restore would send, and the sections that others have changed.
+
+        Such a section is neither as it was found nor as the run set it.
+        """
+        if not self._undo:
+            return [], []
+        self._current = shown = self._snapshot()
+        changed = [s for s in self._undo if not self._is_explained(s, shown.get(s))]
+        return self._way_back(shown), changed
+
+    def _is_explained(self, section: str, shown: Mapping[str, str] | None) -> bool:
+        states = [self._undo[section], *self._applied.get(section, [])]
+        if isinstance(self.driver, LinkDriver) and section in self._journal.record.bouncing:
+            return True
+        if shown is None and self.driver.is_volatile:
+            return True
+        if shown is not None and all(state is None for state in states):
+            return False
+        return self.driver.is_mix_of(section, shown or {}, [state or {} for state in states])
+
+    @property
+    def _undo(self) -> Undo:
+        return self._journal.record.parts.setdefault(self._name, {})
+
+    @property
+    def _applied(self) -> Applied:
+        return self._journal.record.applied.setdefault(self._name, {})
+
+    @property
+    def _found(self) -> Settings:
+        return {section: keys for section, keys in self._undo.items() if keys is not None}
+
+    def _made(self, but: Collection[str]) -> list[str]:
+        return [s for s, keys in self._undo.items() if keys is None and s not in but]
+
+    def _touch(self, sections: Iterable[str], shown: Settings) -> None:
+        for section in sections:
+            self._undo.setdefault(section, dict(shown[section]) if section in shown else None)
+        self._journal.save()
+
+    def _snapshot(self) -> Settings:
+        return self.driver.snapshot()
+
+    def _way_back(self, current: Settings) -> list[str]:
+        return self.driver.render(self._ours(current), self._found)
+
+    def _move_to(self, target: Settings, side_effects: Collection[str] = ()) -> list[str]:
+        current = self._ours(self._snapshot() if self._current is None else self._current)
+        if commands := self.driver.render(current, target):
+            record, bounced = self._journal.record, self.driver.bounced_ports(current, target)
+            goal = {s: dict(target[s]) if s in target else None for s in self._undo}
+            for section, keys in goal.items():
+                if keys not in self._applied.setdefault(section, []):
+                    self._applied[section].append(keys)
+            record.bouncing = sorted({*record.bouncing, *bounced})
+            self._journal.save()
+            self._current = None
+            self._send(commands)
+            # The change is complete, so earlier values are no longer ours.
+            self._applied.update({s: [keys] for s, keys in goal.items() if s not in side_effects})
+            record.bouncing = sorted(set(record.bouncing) - bounced)
+        self._current = target
+        return commands
+
+    def _ours(self, settings: Settings) -> Settings:
+        return {section: keys for section, keys in settings.items() if section in self._undo}
+
+
+class DryRunTransaction(DriverTransaction):
+    """Reads the switch once, and from then on takes its own commands as carried out."""
+
+    _pretended: Settings | None = None
+
+    def _snapshot(self) -> Settings:
+        if self._pretended is None:
+            self._pretended = self.driver.snapshot()
+        return self._pretended
+
+    def _move_to(self, target: Settings, side_effects: Collection[str] = ()) -> list[str]:
+        commands = super()._move_to(target, side_effects)
+        if commands:
+            before = self._snapshot()
+            changed = {s: keys for s, keys in target.items() if keys != before.get(s)}
+            made: Settings = {section: {} for section in self.driver.side_effects(changed)}
+            others = {s: keys for s, keys in before.items() if s not in self._undo}
+            self._pretended = {**made, **others, **target}
+        return commands

@@ -1,0 +1,1 @@
+"""`hil serve`: a mock lab behind SSH."""

@@ -1,0 +1,1 @@
+"""A lab while a command uses it: connected, locked, changed and restored."""

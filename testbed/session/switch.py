@@ -1,0 +1,258 @@
+"""The one way to change a switch: within what the lab file allows, and so that it can be undone."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+
+from testbed.config import Config
+from testbed.errors import BenchError, Unrestored
+from testbed.interfaces import Clock
+from testbed.platforms.base import Platform
+from testbed.safety.comparison import ConfigComparison, section_of
+from testbed.safety.guards import Scope, vlans_of
+from testbed.safety.journal import Journal
+from testbed.safety.lock import SwitchLock
+from testbed.safety.retry import Retry
+from testbed.safety.transaction import DriverTransaction, DryRunTransaction
+from testbed.vocabulary import Port
+
+SendCommands = Callable[[Sequence[str]], None]
+
+
+class Switch:
+    """Applies guarded, journalled changes to one switch, and undoes them.
+
+    With `rehearse`, commands go there, and the switch is only read. `note` is given what a person
+    should know. `unrecorded` is the same platform, on a transport that keeps no transcript.
+    """
+
+    def __init__(
+        self,
+        platform: Platform,
+        scope: Scope,
+        journal: Journal,
+        clock: Clock,
+        rehearse: SendCommands | None = None,
+        note: Callable[[str], None] = lambda text: None,
+        unrecorded: Platform | None = None,
+    ) -> None:
+        self.name = platform.ports[0].switch
+        self.platform = platform
+        self.ports = platform.ports
+        self.scope = scope
+        self.journal = journal
+        send, part = (
+            (rehearse, DryRunTransaction) if rehearse else (platform.apply, DriverTransaction)
+        )
+        self._is_rehearsal = rehearse is not None
+        self._is_shared = not (scope.is_private or self._is_rehearsal)
+        """Whether others can see what we change."""
+        self._note = note
+        self.retry = Retry()
+        self._claim = SwitchLock(platform, journal, clock, send)
+        self._comparison = ConfigComparison(unrecorded or platform, journal, note)
+        self._touched: set[str] = set()
+        """The sections that the drivers have restored."""
+        self._released: list[Port] = []
+        """The ports that had our mark when the restore took it off."""
+        self._taken: frozenset[int] = frozenset()
+        """The VLANs that others have made or adopted since the run began."""
+        self._vlans: frozenset[int] = frozenset()
+        """Those that the switch may have from us."""
+        *self._parts, self._links = (
+            part(name, driver, journal, send) for name, driver in platform.drivers.items()
+        )
+
+    @property
+    def free_vlans(self) -> frozenset[int]:
+        return self._found_free - self._taken if self._taken else self._found_free
+
+    @cached_property
+    def _found_free(self) -> frozenset[int]:
+        return self.scope.vlans - self.platform.vlans_in_use()
+
+    @cached_property
+    def _found_in_use(self) -> frozenset[int]:
+        return self.scope.vlans - self._found_free
+
+    def require_free(self) -> set[str]:
+        """Raise if another run holds the switch. Return those that died holding it."""
+        _ = self.free_vlans  # The first reading names a port that the switch does not have.
+        return set() if self.scope.is_private else self._claim.require_free()
+
+    def begin(self) -> None:
+        if reason := self.platform.bars_vlan_changes():
+            raise BenchError(f"{self.name} is left alone: {reason}")
+        # A slow console may not get through a long configuration, and can still be tested.
+        found = None if self._is_rehearsal else self._comparison.read(BenchError)
+        if not self.scope.is_private:
+            self._lock()
+        self._comparison.begin(found)
+        for part in self._parts:
+            part.protect()
+
+    def _lock(self) -> None:
+        self.journal.record.ports = [port.name for port in self.ports]
+        self.journal.record.links = sorted(port.name for port in self.scope.links)
+        # Switches that roll back one by one could close a loop between them.
+        self._claim.take(with_timer=self.scope.dedicated and not self.scope.links)
+        if not self._is_rehearsal:
+            self._claim.confirm()
+
+    def renew(self) -> None:
+        """Keep the lock and the rollback timer from running out."""
+        self._claim.renew()
+
+    def apply(self, config: Config) -> list[str]:
+        """Send, and return, the commands that take the switch from where it is to `config`."""
+        if not self.scope.dedicated and vlans_of(config) - self._vlans:
+            # A colleague may have been quick.
+            self._taken |= self.platform.vlans_in_use() & vlans_of(config) - self._vlans
+        self.scope.guard(config, self._found_in_use | self._taken)
+        parts = [*self._parts, self._links]
+        wanted = [part.driver.settings(config) for part in parts]
+        self.renew()
+        has_left_some = [self._hand_over(*pair) for pair in zip(parts, wanted, strict=True)]
+        self._vlans |= vlans_of(config)
+        commands = [c for part, one in zip(parts, wanted, strict=True) for c in part.apply(one)]
+        if has_left_some[0]:
+            self._taken |= self.platform.vlans_in_use() & self._vlans - config.vlans
+            self.scope.guard(config, self._taken)  # The case itself may have wanted it deleted.
+        self._vlans = vlans_of(config)
+        return commands
+
+    def unmet(self) -> list[str]:
+        """Read back the last change, ports' modes aside, and say what does not show yet."""
+        return [line for part in [*self._parts[1:], self._links] for line in part.unmet()]
+
+    def settle(self) -> None:
+        """Call once the last change has been read back."""
+        self._parts[0].forget_removed(verify=self._is_shared)
+
+    def shut(self, ports: Collection[Port]) -> list[str]:
+        """Shut these ports as well, and change nothing else."""
+        self.scope.guard(config := Config(shut=frozenset(ports)), frozenset())
+        return self._links.apply({**self._links.wanted, **self._links.driver.settings(config)})
+
+    @property
+    def parts_in_restore_order(self) -> list[DriverTransaction]:
+        return [*reversed(self._parts), self._links]
+
+    @property
+    def unknown_parts(self) -> list[str]:
+        """Say what the journal holds that no driver of this platform can put back."""
+        return [
+            f"the journal has a part `{name}` ({', '.join(undo)}) that no driver here can restore; "
+            "use the hil and platform that wrote it, or undo that by hand and delete the journal"
+            for name, undo in self.journal.record.parts.items()
+            if undo and name not in self.platform.drivers
+        ]
+
+    def marked_ports(self) -> list[Port]:
+        """Read which ports have the mark of the journal's run."""
+        return self._claim.marked_ports()
+
+    def has_lost_lock(self) -> bool:
+        """Whether all marks are gone, as after a rollback, a reload or a lease that ran out."""
+        if self._is_shared and any(self.journal.record.parts.values()):
+            with suppress(BenchError):  # The restore will meet it again, and report it.
+                return not self.retry(self.marked_ports)
+        return False
+
+    def restore(self, force: bool = False) -> None:
+        """Put back what the journal holds, and nothing else. One part's trouble stops no other.
+
+        With `force`, a difference that no driver can put back is only a note.
+        """
+        with self.journal.without_need_of_disk():
+            problems = self._restore_parts()
+            if not problems:
+                try:
+                    self._finish(force)
+                except BenchError as error:
+                    problems.append(str(error))
+            if problems:
+                again = ""
+                if self.journal.path:
+                    self._claim.bar_others(self._released)
+                    again = f"; `hil restore` tries again from {self.journal.path}"
+                causes = "\n".join(dict.fromkeys(problems))
+                raise Unrestored(f"{self.name} is not as it was found{again}: {causes}")
+        self._released = []
+        self.journal.close()
+
+    def _restore_parts(self) -> list[str]:
+        problems = [text for part in reversed(self._parts) for text in self._restore(part)]
+        problems += self.unknown_parts
+        if not (problems and self.scope.links):  # Half restored, it could close a loop.
+            problems += self._restore(self._links)
+        for part in self._parts:  # Restoring the others may have made the switch drop these.
+            if part.driver.is_volatile and not part.still_to_send:
+                problems += self._restore(part, is_last_time=not problems)
+        return problems
+
+    def _restore(self, part: DriverTransaction, is_last_time: bool = False) -> list[str]:
+        """Return what went wrong."""
+        try:
+            self.retry(partial(self._hand_over, part))
+            self.retry(part.restore)
+        except BenchError as error:
+            by_hand = "\n  ".join(["; to restore it by hand:", *part.still_to_send])
+            return [f"{error}{by_hand if part.still_to_send else ''}"]
+        self._touched |= part.touched
+        if is_last_time or not part.driver.is_volatile:
+            part.forget(part.touched)
+        return []
+
+    def _hand_over(self, part: DriverTransaction, staying: Collection[str] = ()) -> bool:
+        """Leave to a colleague what we made and they now use. Say if there was any."""
+        adopted = part.adopted(staying) if self._is_shared else {}
+        for section, use in adopted.items():
+            self._note(f"{section} was made for a test, and is left on {self.name}, as {use}")
+        part.forget(adopted)
+        return bool(adopted)
+
+    def _finish(self, force: bool) -> None:
+        """Take the lock off, and compare the whole configuration."""
+        ours = self.ports
+        if self._is_rehearsal:
+            self._claim.release(self.ports if self.journal.is_open else [])
+            return
+        if self.journal.is_open:
+            ours = self._released = self.retry(self.marked_ports)
+            self.retry(self._release)
+        touched = {*self._touched, *map(section_of, self.ports)}
+        touched -= {section_of(port) for port in self.ports if port not in ours}
+        self.retry(partial(self._comparison.finish, touched, force))
+
+    def _release(self) -> None:
+        self._claim.release(self._released)
+        for port, label in self.platform.labels().items():
+            if label != (found := self.journal.record.labels.get(port.name, label)):
+                text = f"the description of {port} was {found!r}, and is {label!r}"
+                if port in self._released:
+                    raise BenchError(text)
+                if not self.journal.is_unproved:
+                    self._note(f"{text}; it is left so")
+
+
+def restore_all(switches: Sequence[Switch], force: bool = False) -> None:
+    """With every link shut first, none comes up before both of its switches are restored."""
+    for switch in switches:
+        try:
+            if switch.scope.links and any(switch.journal.record.parts.values()):
+                with switch.journal.without_need_of_disk():
+                    switch.retry(partial(switch.shut, switch.scope.links))
+        except BenchError as error:
+            raise Unrestored(
+                f"nothing is restored, as the links of {switch.name} cannot be shut; "
+                f"`hil restore` tries again: {error}"
+            ) from None
+    problems = []
+    for switch in switches:
+        try:
+            switch.restore(force)
+        except BenchError as error:
+            problems.append(str(error))
+    if problems:
+        raise Unrestored("\n".join(problems))
