@@ -135,6 +135,7 @@ def test_linked_switches_are_served_with_their_ports_renamed(tmp_path):
             assert isinstance(far.transport, SshTransport)
             near.send("configure terminal ; interface Eth1/5 ; shutdown ; end")
             assert "notconnec" in far.send("show interface Eth1/3 status")
+            near.send("configure terminal ; interface Eth1/5 ; no shutdown ; end")
 
 
 @pytest.mark.parametrize(
