@@ -29,9 +29,9 @@ from hil.bench.case import Case
 from hil.bench.codec import Copy
 
 
-def missing(sent, delivery):
-    wanted = {} if sent.may_be_lost else delivery
-    return {port for port, tag in wanted.items() if Copy(tag) not in sent.trace.seen.get(port, [])}
+def missing(frame, delivery):
+    wanted = {} if frame.may_be_lost else delivery
+    return {port for port, tag in wanted.items() if Copy(tag) not in frame.sent.seen.get(port, [])}
 
 
 def fail_unless_absent(case, message, observed, fail=Case.fail):
@@ -55,7 +55,7 @@ def show_checks(body: list[str]) -> list[str]:
 
 def positive_checks(body: list[str]) -> list[str]:
     """Ageing out is a check of absence too, but what follows it needs the wait."""
-    wait = "bench._case.rig.wire.skip(3 * bench._case.config.ageing)"
+    wait = "bench._case.session.data_plane.skip(3 * bench._case.config.ageing)"
     body = [wait if "ages_out" in line else line for line in body]
     return [line for line in body if not re.search(NEGATIVE_CHECK, line)]
 

@@ -149,7 +149,7 @@ def report_defect(session: ScenarioRunner, scenario: Scenario, message: str, out
     smallest = shrink(bare, fails)
     script = save_scenario(smallest, folder)
     again = failures.get(smallest.model_dump_json()) or "no smaller scenario fails"
-    lines = [f"Switch defect on {session.rig.lab.name}", f"Claim: {scenario.claim}"]
+    lines = [f"Switch defect on {session.lab.name}", f"Claim: {scenario.claim}"]
     lines += [f"test_{scenario.id} fails: {message}", f"{script.name}: {again}"]
     OutputFolder(folder).write({"report.txt": "\n\n".join(lines) + "\n"})
     return folder

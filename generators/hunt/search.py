@@ -29,21 +29,23 @@ def search(lab_name: str, seed: int, count: int, out: Path, graph: str | None = 
     lab = informed_lab(lab_name, graph)
     with writing_to(out):
         print(f"hunting on {lab.name} with --seed {seed}", flush=True)
-    with open_runner(lab) as session:
-        rig = session.rig
-        for situation, departure in rig.profile.unhunted.items():
+    with open_runner(lab) as runner:
+        session = runner.session
+        for situation, departure in session.profile.unhunted.items():
             print(f"staying away from {situation}: {departure}")
-        links, shared = (one not in rig.profile.unhunted for one in ("link_down", "shared_sender"))
+        links, shared = (
+            one not in session.profile.unhunted for one in ("link_down", "shared_sender")
+        )
         rng = Random(seed)
-        frames = FrameDice(rng, not rig.switch.platform.lacks_vlans, links, lab.dedicated)
-        modes = [mode for mode in get_args(Mode) if _has_tree(rig, mode)]
+        frames = FrameDice(rng, not session.switch.platform.lacks_vlans, links, lab.dedicated)
+        modes = [mode for mode in get_args(Mode) if _has_tree(session, mode)]
         trees = [TreeDice(rng, mode, shared or mode == "stp") for mode in modes]
-        steering = Steering({name: one.value for name, one in rig.profile.traits.items()})
+        steering = Steering({name: one.value for name, one in session.profile.traits.items()})
         for number in range(1, count + 1):
             dice = rng.choice(trees) if trees and number % TREE_EVERY == 0 else frames
             scenario = steering.scenario(f"hunt_{seed}_{number}", dice)
             try:
-                failure = session.try_out(scenario)
+                failure = runner.try_out(scenario)
             except Lacking as lack:
                 raise BenchError(f"a hunt {lack}") from None
             if failure:
@@ -52,7 +54,7 @@ def search(lab_name: str, seed: int, count: int, out: Path, graph: str | None = 
                     flush=True,
                 )
                 again = partial(run_command, lab=lab_name, graph=graph)
-                _report(session, scenario, str(failure), again, out)
+                _report(runner, scenario, str(failure), again, out)
                 return Exit.FAILED
             if number % 100 == 0 or number == count:
                 print(f"{number} scenarios, {len(steering.seen)} situations", flush=True)
@@ -60,11 +62,11 @@ def search(lab_name: str, seed: int, count: int, out: Path, graph: str | None = 
     return Exit.PASSED
 
 
-def _has_tree(rig: BenchSession, mode: Mode) -> bool:
-    vlan = rig.parking_vlan()
+def _has_tree(session: BenchSession, mode: Mode) -> bool:
+    vlan = session.parking_vlan()
     try:
-        rig.scope.require_spanning_tree()
-        rig.switch.platform.stp.settings(rig.config.changed(SpanningTree(vlan, mode)))
+        session.scope.require_spanning_tree()
+        session.switch.platform.stp.settings(session.config.changed(SpanningTree(vlan, mode)))
     except Lacking as lack:
         print(f"no scenario for {mode.upper()}: it {lack}")
         return False
@@ -72,7 +74,7 @@ def _has_tree(rig: BenchSession, mode: Mode) -> bool:
 
 
 def _report(
-    session: ScenarioRunner,
+    runner: ScenarioRunner,
     scenario: Scenario,
     message: str,
     again: Callable[[list[Path]], str],
@@ -82,7 +84,7 @@ def _report(
     messages = {scenario.model_dump_json(): message}
 
     def fails(candidate: Scenario) -> bool:
-        if failure := session.try_out(candidate):
+        if failure := runner.try_out(candidate):
             messages[candidate.model_dump_json()] = str(failure)
         return failure is not None
 

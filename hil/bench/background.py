@@ -11,7 +11,7 @@ TICK = 0.01
 
 
 @contextmanager
-def meanwhile(clock: Clock, action: Callable[[], None]) -> Iterator[None]:
+def in_background(clock: Clock, action: Callable[[], None]) -> Iterator[None]:
     """On a virtual clock this takes events, and on a real one a thread."""
     over, call_later = Event(), getattr(clock, "call_later", None)
 

@@ -27,21 +27,21 @@ class Limits(Checks):
     @property
     def acl_rules(self) -> int:
         """How many rules one ACL holds. Where that is not stated, it is found by trying."""
-        rig = self._case.rig
-        if rig.acl_rules is None:
-            rig.acl_rules = find_acl_limit(self._case)
-        return rig.acl_rules
+        session = self._case.session
+        if session.acl_rules is None:
+            session.acl_rules = find_acl_limit(self._case)
+        return session.acl_rules
 
     @property
     def mac_entries(self) -> int:
         """How many addresses the table holds."""
-        if "mac_entries" not in (limits := self._case.rig.profile.limits):
+        if "mac_entries" not in (limits := self._case.session.profile.limits):
             raise Lacking("needs the size of the MAC table: state mac_entries under `limits:`")
         return limits["mac_entries"]
 
     def at_least(self, name: str, count: int) -> int:
         """Return `count`, or skip the case if the lab states a smaller limit of this name."""
-        if shortfall := self._case.rig.profile.shortfall({name: count}):
+        if shortfall := self._case.session.profile.shortfall({name: count}):
             raise Lacking(shortfall)
         return count
 
@@ -49,7 +49,7 @@ class Limits(Checks):
 class Bench(Checks):
     def __init__(self, case: Case) -> None:
         super().__init__(case)
-        self._tester_ports = case.rig.lab.tester_ports(case.rig.switch.name)
+        self._tester_ports = case.session.lab.tester_ports(case.session.switch.name)
         self.limits = Limits(case)
         self.mac_table = MacTable(case)
         self.stp = Stp(case)
@@ -80,13 +80,13 @@ class Bench(Checks):
         """
         if self._case.ports:
             raise ValueError("a case with a network takes all its ports from it, and once")
-        self._case.ports += match_network(self._case.rig.lab, switches, links)
+        self._case.ports += match_network(self._case.session.lab, switches, links)
         return self._case.ports.copy()
 
     def vlans(self, count: int) -> list[int]:
         """Reserve any `count` VLAN ids."""
         reserved = self._case.vlans
-        free = list(islice(self._case.rig.spare_vlans(reserved), count))
+        free = list(islice(self._case.session.spare_vlans(reserved), count))
         if count > len(free):
             raise Lacking(f"needs {count} free VLANs; the lab has {len(free)} to spare")
         for vlan in free:
@@ -117,7 +117,7 @@ class Bench(Checks):
         if not (invalid := invalid_ids(mode)):
             raise ValueError(f"a switch may accept {mode}: it has no VLAN id outside 1-4094")
         case.settle()
-        switch = case.rig.switches[mode.port.switch]
+        switch = case.session.switches[mode.port.switch]
         try:
             switch.apply(case.complete(case.config.changed(mode)).on(switch.name))
             outcome = "accepted"

@@ -13,10 +13,10 @@ from hil.bench.probe import (
     Failure,
     Probe,
     compared,
+    describe_copies,
     failure_table,
     has_arrived,
     is_right,
-    sightings,
 )
 from hil.bench.session import BenchSession
 from hil.events import ExpectedWindow, Measure, PortRow, PortTransition
@@ -33,14 +33,18 @@ LOGGED_LINES = 40
 
 class Case:
     def __init__(
-        self, rig: BenchSession, name: str, deviation: Deviation | None, log: Callable[[str], None]
+        self,
+        session: BenchSession,
+        name: str,
+        deviation: Deviation | None,
+        log: Callable[[str], None],
     ) -> None:
-        self.rig = rig
+        self.session = session
         self.name = name
         self.ports: list[Port] = []
         self.vlans: dict[int, str] = {}
         """Each reserved id, and what it is called in a way that holds on any lab."""
-        self.config = Config(peers=rig.links.peers)
+        self.config = Config(peers=session.links.peers)
         self.last_heard: dict[Address, tuple[Port, float]] = {}
         """Where and when each host last spoke."""
         self.last_change = (0.0, 0.0)
@@ -68,7 +72,7 @@ class Case:
         self._failures: list[Failure] = []
         self._logged: list[tuple[Probe, str]] = []
         self._just_heard: set[Address] = set()
-        rig.is_proved = False
+        session.is_proved = False
 
     def log(self, step: str) -> None:
         """Record something that the case did to the switch, or read from it."""
@@ -86,7 +90,7 @@ class Case:
             raise
 
     def reserve_vlan(self, vlan: int) -> None:
-        if vlan not in self.rig.free_vlans:
+        if vlan not in self.session.free_vlans:
             raise Lacking(f"needs VLAN {vlan!r}, which is in use, reserved or not in the lab file")
         self.vlans.setdefault(vlan, str(vlan))
 
@@ -94,13 +98,13 @@ class Case:
         """Return the whole switch's configuration for this one of the case's."""
         for vlan in sorted(config.vlans):
             self.reserve_vlan(vlan)
-        return self.rig.with_idle_ports_parked(config, self.vlans)
+        return self.session.with_idle_ports_parked(config, self.vlans)
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        began = self.rig.wire.now()
+        began = self.session.data_plane.now()
         yield
-        self.last_change = began, self.rig.wire.now()
+        self.last_change = began, self.session.data_plane.now()
 
     def apply(self, config: Config) -> None:
         __tracebackhide__ = True
@@ -108,8 +112,11 @@ class Case:
         # Only a change of ACLs has to be hitless, which takes frames while it is being made.
         is_hitless = replace(config, acls={}) == replace(self.config, acls={})
         try:
-            with self.changing(), self.rig.wire.keeping_up() if is_hitless else nullcontext():
-                commands = self.rig.configure(self.complete(config))
+            with (
+                self.changing(),
+                self.session.data_plane.keeping_up() if is_hitless else nullcontext(),
+            ):
+                commands = self.session.configure(self.complete(config))
         except Failure as failure:
             self._failures.append(failure)
             raise
@@ -125,7 +132,7 @@ class Case:
         source = frame.source or port
         has_moved = source in self.last_heard and self.last_heard[source][0] != port
         if has_moved or frame.to in self._just_heard:
-            self.let_it_learn()
+            self.wait_for_learning()
         probe = self.launch(port, frame, origin)
         if logged:
             probe.watch = self._watch_and_log
@@ -134,27 +141,27 @@ class Case:
     def launch(self, port: Port, frame: Frame, origin: str) -> Probe:
         """Send a frame at once, whatever the switch has yet to learn."""
         self.config.require_tester(port)
-        if isinstance(frame.tag, Tagged) and (reason := self.rig.lacks_vlans([port.switch])):
+        if isinstance(frame.tag, Tagged) and (reason := self.session.lacks_vlans([port.switch])):
             raise Lacking(reason)
-        trace = self.rig.wire.send(self.name, port, frame)
-        self.last_heard[frame.source or port] = port, self.rig.wire.now()
+        sent = self.session.data_plane.send(self.name, port, frame)
+        self.last_heard[frame.source or port] = port, self.session.data_plane.now()
         self._just_heard.add(frame.source or port)
-        self.probes.append(Probe(port, frame, self.rig.config, origin, trace, self._watch))
+        self.probes.append(Probe(port, frame, self.session.config, origin, sent, self._watch))
         return self.probes[-1]
 
     def flood_of(self, port: Port, tag: Tagging | None = None) -> tuple[Frame, Delivery]:
         """Return a broadcast into a port, and where it goes if no ACL or tree stops it."""
-        config = self.rig.config.changed(RemoveAcl(port))
+        config = self.session.config.changed(RemoveAcl(port))
         if (mode := config.mode(port)) is None:
             raise ValueError(f"{port} is in no VLAN")
         frame = broadcast(tag or (UNTAGGED if mode.native else Tagged(min(mode.vlans))))
         return frame, oracle.flood(config, port, frame)
 
-    def let_it_learn(self) -> None:
+    def wait_for_learning(self) -> None:
         """A switch takes a moment to learn where a host is."""
         __tracebackhide__ = True
         self.settle()
-        self.rig.catch_up()
+        self.session.catch_up()
         self._just_heard.clear()
 
     def settle(self) -> None:
@@ -166,7 +173,7 @@ class Case:
                     f"the frame sent at {probe.origin} is never checked; "
                     "follow it with .arrives() or .is_dropped()"
                 )
-        self.rig.wire.close_window()
+        self.session.data_plane.close_window()
         self.judge()
 
     def rely_on_bpdus(self, way: Way, *ports: Port) -> None:
@@ -176,7 +183,7 @@ class Case:
     def note_standings(self, standings: Mapping[Port, Standing]) -> None:
         """Keep what it proves that the ports were seen in these roles and states."""
         self.seen_blocked |= {p for p, (_, state) in standings.items() if state != "forwarding"}
-        self.rig.paths.learn_from_roles(standings)
+        self.session.paths.learn_from_roles(standings)
 
     def measure(self, name: str, measure: Measure) -> None:
         """Keep a timing or a capacity, under a name that another run would give it too."""
@@ -226,16 +233,16 @@ class Case:
                 if self._is_finished:  # A fixture may have gone on since.
                     self._require_all_checked()
                 else:
-                    self.rig.wire.close_window()
+                    self.session.data_plane.close_window()
             finally:
-                self.rig.prove_cables()
+                self.session.prove_cables()
             failure, tree = self.failure(), self.last_tree
             if self._is_finished:
-                prove_silences(self.rig, self.probes)
+                prove_silences(self.session, self.probes)
                 if tree:
-                    prove_bpdus(self.rig, self.bpdu_paths, tree.mode)
+                    prove_bpdus(self.session, self.bpdu_paths, tree.mode)
             elif failure and failure.probe and not failure.is_certain:
-                prove_losses(self.rig, failure.probe)
+                prove_losses(self.session, failure.probe)
 
     def run(self, test: Callable[[], None]) -> Failure | None:
         """Take a test through the case's whole life, and return how the switch failed, if so."""
@@ -287,7 +294,7 @@ class Case:
         if failure := self.failure():
             raise failure
 
-    def departure(self) -> Failure | None:
+    def first_failure(self) -> Failure | None:
         """Return that or, failing it, the first that the known deviation excuses."""
         return self.failure() or next(self._all_failures(), None)
 
@@ -295,11 +302,11 @@ class Case:
         """A probe is logged before its quiet window, in which more copies may turn up."""
         logged, self._logged = self._logged, []
         for probe, then in logged:
-            self._logged.append((probe, now := sightings(probe, probe.config.name)))
+            self._logged.append((probe, now := describe_copies(probe, probe.config.name)))
             if now != then:
                 self.log(f"in the end, {probe}: seen {now}")
 
-    def portable(self, port: Port) -> str:
+    def stable_port_name(self, port: Port) -> str:
         """Name a port by the order in which the case reserved it."""
         return f"port {self.ports.index(port) + 1}" if port in self.ports else "idle port"
 
@@ -311,14 +318,15 @@ class Case:
 
     def _watch(self, probe: Probe) -> None:
         __tracebackhide__ = True
-        wire = self.rig.wire
+        data_plane = self.session.data_plane
         with self.keeping_errors():
-            wire.wait_for(lambda: has_arrived(probe))
-            wire.open_window()
+            data_plane.wait_for(lambda: has_arrived(probe))
+            data_plane.open_window()
             if {} in probe.allowed and any(probe.allowed):
-                wire.close_window()  # Nothing was awaited, and the next frame must not overtake it.
+                # Nothing was awaited, and the next frame must not overtake this one.
+                data_plane.close_window()
             if not is_right(probe):
-                wire.close_window()  # So that the table is whole.
+                data_plane.close_window()  # So that the table is whole.
                 self.judge()
 
     def _watch_and_log(self, probe: Probe) -> None:
@@ -326,7 +334,7 @@ class Case:
         try:
             self._watch(probe)
         finally:
-            self._logged.append((probe, seen := sightings(probe, probe.config.name)))
+            self._logged.append((probe, seen := describe_copies(probe, probe.config.name)))
             self.log(f"{probe}: seen {seen}")
 
     def _control_silent_probes(self) -> None:
@@ -335,12 +343,12 @@ class Case:
         passed: dict[PortMode, bool] = {}
         for probe in self.probes:
             if (mode := probe.config.mode(probe.port)) and not self._is_explained(probe):
-                passed[mode] = passed.get(mode, False) or bool(probe.trace.seen)
+                passed[mode] = passed.get(mode, False) or bool(probe.sent.seen)
         for mode in [mode for mode, has_control in passed.items() if not has_control]:
             port, vlan = mode.port, mode.native or min(mode.vlans)
-            witness = next(p for p in reversed(self.rig.lab.tester_ports(port.switch)) if p != port)
+            witness = [p for p in self.session.lab.tester_ports(port.switch) if p != port][-1]
             unhindered = RemoveAcl(port), Link(port, up=True), Link(witness, up=True)
-            self.rig.wire.fall_silent()
+            self.session.data_plane.stop_senders()
             apart = self.config.shut | self.config.peers.keys() & self.config.ports.keys()
             plain = replace(self.config, stp=None, stp_ports={}, shut=apart)
             self.apply(plain.changed(mode, Access(witness, vlan), *unhindered))
@@ -360,7 +368,7 @@ class Case:
                 seen = re.sub(
                     r"(?<=tagged )\d+",
                     lambda vlan: self.vlans.get(int(vlan[0]), vlan[0]),
-                    sightings(probe, self.portable),
+                    describe_copies(probe, self.stable_port_name),
                 )
                 rows = compared(probe, self.ports)
                 table, observed = failure_table(probe, rows), f"frame {number}: {seen}"

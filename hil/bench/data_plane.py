@@ -8,7 +8,7 @@ from functools import partial
 from threading import RLock
 from typing import NamedTuple
 
-from hil.bench.background import meanwhile
+from hil.bench.background import in_background
 from hil.bench.codec import Copy, compare, encode, padded
 from hil.features.stp.bpdu_codec import BRIDGE_GROUP
 from hil.frames import SIZES, Address, Frame
@@ -20,7 +20,7 @@ DEADLINE = 2.0
 """The seconds that an expected frame has to arrive."""
 STORM = 20
 """So many copies of one frame on one port mean a loop."""
-STRANGERS = 100
+MOST_FOREIGN_SOURCES = 100
 LONGEST_SKIP = 0.125  # Open vSwitch's RSTP ticks late by up to this much each second.
 INSTANT = 1e-9  # What rounding may leave of a wait on a virtual clock.
 FILLING = bytes(range(1, 256)) * (SIZES[-1] // 255 + 1)
@@ -42,7 +42,7 @@ class CapturedFrame(NamedTuple):
     port: Port
     data: bytes
     is_sent: bool
-    trace: SentFrame | None = None
+    original: SentFrame | None = None
     """None for a BPDU."""
 
 
@@ -57,24 +57,24 @@ class DataPlane:
         # Differs between real runs, and is the same in every virtual one.
         self._run = (round(clock.now() * 1e6) % (1 << 48)).to_bytes(6)
         self._marker = re.compile(re.escape(b"hil" + self._run) + b"(.{4})", re.DOTALL)
-        self._traces: dict[bytes, SentFrame] = {}
+        self._sent: dict[bytes, SentFrame] = {}
         self._by_addresses: dict[bytes, SentFrame] = {}
         """The latest frame between each two addresses, and from each host that was made up."""
         self._hosts: dict[tuple[str, Port], str] = {}
-        self._heard_of: set[str] = set()
+        self._with_new_copies: set[str] = set()
         self._repeats: dict[object, tuple[float, float, Callable[[], None]]] = {}
         """When each is next due, how often, and what it does."""
         self._repeating = RLock()
         self._echoes: dict[Port, Port] = {}
         self._bpdus: list[tuple[float, Captured]] = []
         self._storms = False
-        self.strangers: set[tuple[Port, str]] = set()
+        self.foreign_sources: set[tuple[Port, str]] = set()
         """Some of the senders that are neither the tester nor a switch's own protocols."""
         self.bpdu_ports: set[Port] = set()
         """Those from which a BPDU has been captured."""
         self.watchdog: Callable[[bool], bool] = lambda storms: False
         """Is told, as frames come in, if there is a storm, and says if it has ended one."""
-        self.tap: Callable[[CapturedFrame], None] = lambda sighting: None
+        self.tap: Callable[[CapturedFrame], None] = lambda captured: None
         """Is given each marked frame and each BPDU, sent or captured."""
 
     @property
@@ -100,7 +100,7 @@ class DataPlane:
 
     def keeping_up(self) -> AbstractContextManager[None]:
         """Go on repeating while the caller waits for a prompt."""
-        return meanwhile(self._clock, self._repeat_due) if self._repeats else nullcontext()
+        return in_background(self._clock, self._repeat_due) if self._repeats else nullcontext()
 
     def say(self, port: Port, said: bytes | Port | None, period: float) -> None:
         """Keep sending a BPDU into a port, or each BPDU that comes out of another, or nothing."""
@@ -110,7 +110,7 @@ class DataPlane:
         send = partial(self._send_bpdu, port, said) if isinstance(said, bytes) else None
         self.repeat(port, send, period)
 
-    def fall_silent(self) -> None:
+    def stop_senders(self) -> None:
         self._repeats.clear()
         self._echoes.clear()
         self._bpdus.clear()
@@ -122,18 +122,18 @@ class DataPlane:
         return [(time, one.data) for time, one in self._bpdus if one.port == port and time >= since]
 
     def send(self, case: str, port: Port, frame: Frame) -> SentFrame:
-        serial = len(self._traces).to_bytes(4)
+        serial = len(self._sent).to_bytes(4)
         marker = b"hil" + self._run + serial
         payload = marker + FILLING[: frame.size - len(marker)]
         to, source = self.mac(case, frame.to), self.mac(case, frame.source or port)
-        trace = self._traces[serial] = SentFrame(case, encode(to, source, frame, payload))
-        self._by_addresses[trace.data[:12]] = trace
+        sent = self._sent[serial] = SentFrame(case, encode(to, source, frame, payload))
+        self._by_addresses[sent.data[:12]] = sent
         if not isinstance(frame.source, str):
-            self._by_addresses[trace.data[6:12]] = trace
-        self._tester.send(port, data := padded(trace.data))
+            self._by_addresses[sent.data[6:12]] = sent
+        self._tester.send(port, data := padded(sent.data))
         self._last_sent = self._clock.now()
-        self.tap(CapturedFrame(self._last_sent, port, data, True, trace))
-        return trace
+        self.tap(CapturedFrame(self._last_sent, port, data, True, sent))
+        return sent
 
     def wait_for(self, arrived: Callable[[], bool]) -> None:
         """Capture until something has arrived or its deadline has passed."""
@@ -150,14 +150,14 @@ class DataPlane:
             lost = ", ".join(f"{count} on {port}" for port, count in drops.items())
             raise BenchError(f"the capture dropped frames ({lost}), so silence proves nothing")
 
-    def linger(self) -> None:
+    def wait_for_late_frames(self) -> None:
         """Give the last frames of a run as long to turn up as an expected one has."""
         self._window_ends = self._last_sent + DEADLINE
         self.close_window()
 
-    def cases_heard_of(self) -> list[str]:
+    def cases_with_new_copies(self) -> list[str]:
         """Return the cases whose frames were captured since the last call."""
-        cases, self._heard_of = sorted(self._heard_of), set()
+        cases, self._with_new_copies = sorted(self._with_new_copies), set()
         return cases
 
     def _capture(
@@ -195,12 +195,12 @@ class DataPlane:
 
     def _file(self, captured: Captured) -> None:
         found = self._marker.search(captured.data)
-        if trace := self._origin(captured.data, self._traces.get(found[1]) if found else None):
-            if len(copies := trace.seen.setdefault(captured.port, [])) < STORM:
-                copies.append(compare(trace.data, captured.data))
-                self.tap(CapturedFrame(self.now(), captured.port, captured.data, False, trace))
+        if sent := self._origin(captured.data, self._sent.get(found[1]) if found else None):
+            if len(copies := sent.seen.setdefault(captured.port, [])) < STORM:
+                copies.append(compare(sent.data, captured.data))
+                self.tap(CapturedFrame(self.now(), captured.port, captured.data, False, sent))
             self._storms |= len(copies) == STORM
-            self._heard_of.add(trace.case)
+            self._with_new_copies.add(sent.case)
         elif captured.data[:6].hex(":") == BRIDGE_GROUP:
             self._bpdus.append((self.now(), captured))
             self.bpdu_ports.add(captured.port)
@@ -208,8 +208,12 @@ class DataPlane:
             for port, source in self._echoes.items():
                 if source == captured.port:
                     self._send_bpdu(port, captured.data)
-        elif not found and not _is_switch_talk(captured.data) and len(self.strangers) < STRANGERS:
-            self.strangers.add((captured.port, captured.data[6:12].hex(":")))
+        elif (
+            not found
+            and not _is_switch_talk(captured.data)
+            and len(self.foreign_sources) < MOST_FOREIGN_SOURCES
+        ):
+            self.foreign_sources.add((captured.port, captured.data[6:12].hex(":")))
 
     def _origin(self, data: bytes, marked: SentFrame | None) -> SentFrame | None:
         """Find the frame that this is a copy of. If its marker is damaged, its source tells."""

@@ -30,7 +30,7 @@ def no_forwarding(
 
 
 def no_frames(
-    wire: DataPlane,
+    data_plane: DataPlane,
     switches: Mapping[str, Switch],
     vlan: int,
     case: str,
@@ -42,9 +42,9 @@ def no_frames(
     if shut := _shut_by_switch(switches, [*dead, *(across or ())]):
         return shut
     tables = {name: switches[name].platform.mac_table.entries(vlan) for name in _switches(dead)}
-    learned = [port for port in dead if wire.mac(case, port) in tables[port.switch]]
+    learned = [port for port in dead if data_plane.mac(case, port) in tables[port.switch]]
     sound = [port for port in ports if port not in dead]
-    cleared = _carrying_unicast(wire, case, [*dead, *sound[:2]])
+    cleared = _carrying_unicast(data_plane, case, [*dead, *sound[:2]])
     # One cable takes out one port, or both of two. Only the switch is common to more.
     is_general = not (across or sound) and (len(dead) > 2 or learned == dead)
     suspects = [] if is_general else [port for port in dead if port not in cleared]
@@ -95,10 +95,10 @@ def _shut_by_switch(switches: Mapping[str, Switch], ports: Collection[Port]) -> 
     )
 
 
-def _carrying_unicast(wire: DataPlane, case: str, ports: Sequence[Port]) -> set[Port]:
+def _carrying_unicast(data_plane: DataPlane, case: str, ports: Sequence[Port]) -> set[Port]:
     """Return the ports that frames to known hosts go into and come out of."""
     pairs = [(a, b) for a, b in permutations(ports, 2) if {a, b} & set(ports[-2:])]
-    seen = {(into, out): wire.send(case, into, unicast(out)).seen for into, out in pairs}
-    wire.wait_for(lambda: all(out in seen[into, out] for into, out in pairs))
+    seen = {(into, out): data_plane.send(case, into, unicast(out)).seen for into, out in pairs}
+    data_plane.wait_for(lambda: all(out in seen[into, out] for into, out in pairs))
     passed = [(into, out) for into, out in pairs if out in seen[into, out]]
     return {into for into, _ in passed} & {out for _, out in passed}

@@ -57,9 +57,9 @@ class _RehearsedPaths(Paths):
 
 
 class RehearsedRig(BenchSession):
-    def __init__(self, hardware: LabSession, lab: Lab) -> None:
-        super().__init__(hardware, lab)
-        self.paths = _RehearsedPaths(self.wire)
+    def __init__(self, lab_session: LabSession, lab: Lab) -> None:
+        super().__init__(lab_session, lab)
+        self.paths = _RehearsedPaths(self.data_plane)
 
     def _read_back(self, config: Config) -> None:
         pass
@@ -81,7 +81,7 @@ class RehearsedCase(Case):
         pass
 
     def _watch(self, probe: Probe) -> None:
-        probe.trace.seen.update({port: [Copy(tag)] for port, tag in probe.allowed[0].items()})
+        probe.sent.seen.update({port: [Copy(tag)] for port, tag in probe.allowed[0].items()})
 
 
 class _Unchecked:
@@ -110,7 +110,7 @@ class _RehearsedMacTable(_Unchecked):
         self._case, self._say = case, say
 
     def flush(self) -> None:
-        self._case.rig.scope.require_dedicated("flush the MAC table")
+        self._case.session.scope.require_dedicated("flush the MAC table")
         self._say("flush the learned addresses")
         self._case.log("flush the MAC table")
 
@@ -125,11 +125,11 @@ class _RehearsedMacTable(_Unchecked):
 class _RehearsedLimits(Limits):
     @property
     def acl_rules(self) -> int:
-        if self._case.rig.acl_rules is None:
+        if self._case.session.acl_rules is None:
             raise Lacking(
                 f"needs the ACL limit, which a real run finds by loading up to {SEARCH_BOUND} rules"
             )
-        return self._case.rig.acl_rules
+        return self._case.session.acl_rules
 
 
 class RehearsedBench(Bench):

@@ -15,7 +15,7 @@ LOOP_SECONDS = 180
 
 class Links:
     def __init__(
-        self, cables: Sequence[Cable], switches: Mapping[str, Switch], wire: DataPlane
+        self, cables: Sequence[Cable], switches: Mapping[str, Switch], data_plane: DataPlane
     ) -> None:
         self.peers = peers_of(cables)
         self.accepted: dict[str, set[str]] = {name: set() for name in switches}
@@ -23,10 +23,10 @@ class Links:
         self.addressed = next(iter(switches))
         """The switch that was last given commands."""
         self._switches = switches
-        self._wire = wire
+        self._data_plane = data_plane
         self._known_shut: set[Port] = set()
         self._loop_ends: float | None = None
-        wire.watchdog = self._watch
+        data_plane.watchdog = self._watch
 
     def apply(self, old: Config, new: Config) -> list[str]:
         """Shut links first, then set every switch, and bring links up last."""
@@ -35,7 +35,9 @@ class Links:
         commands = self.shut(self.peers if has_loop and not same_tree else new.shut)
         held = replace(new, shut=new.shut | self._known_shut)
         commands += self._send(held)
-        self._loop_ends = (self._loop_ends or self._wire.now() + LOOP_SECONDS) if has_loop else None
+        self._loop_ends = (
+            (self._loop_ends or self._data_plane.now() + LOOP_SECONDS) if has_loop else None
+        )
         if rising := self._known_shut & new.ports.keys() - new.shut:
             self._known_shut -= rising
             commands += self._send(new)
@@ -65,7 +67,7 @@ class Links:
 
     def _watch(self, storms: bool) -> bool:
         """Break a loop that is over either of its budgets, and say if it did."""
-        if self._loop_ends is None or not (storms or self._wire.now() > self._loop_ends):
+        if self._loop_ends is None or not (storms or self._data_plane.now() > self._loop_ends):
             return False
         self.shut(self.peers)
         if not storms:

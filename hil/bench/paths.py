@@ -77,13 +77,13 @@ class CablePath(NamedTuple):
 class Paths:
     """The paths that frames were seen to take in this run."""
 
-    def __init__(self, wire: DataPlane) -> None:
+    def __init__(self, data_plane: DataPlane) -> None:
         self.proved: set[CablePath] = set()
-        self._wire = wire
+        self._data_plane = data_plane
         self._numbers = count(1)
 
     def missing(self, paths: set[CablePath]) -> set[CablePath]:
-        self.proved.update(CablePath(port, "out of", BPDU) for port in self._wire.bpdu_ports)
+        self.proved.update(CablePath(port, "out of", BPDU) for port in self._data_plane.bpdu_ports)
         return paths - self.proved
 
     def learn_from_roles(self, standings: Mapping[Port, Standing]) -> None:
@@ -96,11 +96,11 @@ class Paths:
 
     def learn_from(self, probes: Iterable[Probe]) -> None:
         for probe in _distinct(probes):
-            self._learn(probe.port, probe.frame, probe.trace.seen)
+            self._learn(probe.port, probe.frame, probe.sent.seen)
 
     def try_frames(self, paths: set[CablePath], ports: Sequence[Port], vlan: int) -> None:
         """Send samples between one switch's ports, which are all in one VLAN."""
-        wire, case = self._wire, f"proof of paths {next(self._numbers)}"
+        data_plane, case = self._data_plane, f"proof of paths {next(self._numbers)}"
         for is_first in True, False:  # The second time, the switch knows the hosts.
             wanted = {path for path in self.missing(paths) if path.port in ports}
             sent = []
@@ -112,12 +112,12 @@ class Paths:
                         frame, ends = replace(frame, to=following), {following}
                     elif is_first and port not in ports[:2] and (port, "into", kind) not in wanted:
                         continue
-                    sent.append((port, frame, ends, wire.send(case, port, frame).seen))
+                    sent.append((port, frame, ends, data_plane.send(case, port, frame).seen))
             if not sent:
                 return
             # Every copy is awaited, so that none is still in the switch at the next change.
-            wire.wait_for(lambda: all(seen.keys() >= ends for *_, ends, seen in sent))  # noqa: B023
-            wire.close_window()
+            data_plane.wait_for(lambda: all(seen.keys() >= ends for *_, ends, seen in sent))  # noqa: B023
+            data_plane.close_window()
             for port, frame, _, seen in sent:
                 self._learn(port, frame, seen)
 
@@ -125,20 +125,20 @@ class Paths:
         self, paths: set[CablePath], tree: SpanningTree, switches: Mapping[str, Switch]
     ) -> None:
         """Listen to ports that have just joined a tree, and then offer each a better root."""
-        wire = self._wire
-        for _ in attempts(wire, 3 * HELLO):
+        data_plane = self._data_plane
+        for _ in attempts(data_plane, 3 * HELLO):
             if all(path.way == "into" for path in self.missing(paths)):
                 break
         ports = sorted((path.port for path in self.missing(paths) if path.way == "into"), key=str)
         for cost, port in enumerate(ports, 1):
             said = Bpdu(root=0, cost=cost, bridge=4096, port=cost)
-            wire.say(port, encode(said, tree.mode == "rstp"), HELLO)
-        for _ in attempts(wire, 3 * HELLO):
+            data_plane.say(port, encode(said, tree.mode == "rstp"), HELLO)
+        for _ in attempts(data_plane, 3 * HELLO):
             for name in sorted({port.switch for port in ports}):
                 self.learn_from_roles(switches[name].platform.stp.standings(tree))
             if all(path.way != "into" for path in self.missing(paths)):
                 break
-        wire.fall_silent()
+        data_plane.stop_senders()
 
     def _learn(self, port: Port, frame: Frame, seen: Mapping[Port, Sequence[Copy]]) -> None:
         if seen:
@@ -152,7 +152,7 @@ def silent_on(probes: Iterable[Probe]) -> set[CablePath]:
     paths: set[CablePath] = set()
     for probe in _distinct(probes):
         frame, config = probe.frame, probe.config
-        silent = config.ports.keys() - config.peers.keys() - probe.trace.seen.keys()
+        silent = config.ports.keys() - config.peers.keys() - probe.sent.seen.keys()
         tags: list[Tagging] = [UNTAGGED]
         if isinstance(frame.tag, Tagged) or _has_trunks(config):
             tags.append(ANY_TAG)
@@ -165,7 +165,7 @@ def silent_on(probes: Iterable[Probe]) -> set[CablePath]:
 
 def lost_on(probe: Probe) -> set[CablePath]:
     """Return the paths that the missing copies of a frame should have taken."""
-    frame, seen = probe.frame, probe.trace.seen
+    frame, seen = probe.frame, probe.sent.seen
     paths = set() if seen else set(_paths([probe.port], "into", frame, frame.tag))
     for port, tag in probe.allowed[0].items():
         if port not in seen and port not in probe.config.peers:
@@ -193,7 +193,7 @@ def _distinct(probes: Iterable[Probe]) -> Iterable[Probe]:
     """A capacity case sends thousands that differ only in their addresses."""
 
     def key(probe: Probe) -> object:
-        seen = tuple((port, copies[0].tag) for port, copies in probe.trace.seen.items())
+        seen = tuple((port, copies[0].tag) for port, copies in probe.sent.seen.items())
         return probe.port, id(probe.config), _kinds(probe.frame, probe.frame.tag), seen
 
     return {key(probe): probe for probe in probes}.values()

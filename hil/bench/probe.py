@@ -46,7 +46,7 @@ class Probe:
     config: Config
     origin: str
     """Where in the script it was sent."""
-    trace: SentFrame
+    sent: SentFrame
     watch: Callable[["Probe"], None]
     allowed: Sequence[Delivery] = ()
     may_be_lost: bool = False
@@ -76,15 +76,15 @@ class Probe:
 
 
 def has_arrived(probe: Probe) -> bool:
-    return any(delivery.keys() <= probe.trace.seen.keys() for delivery in probe.allowed)
+    return any(delivery.keys() <= probe.sent.seen.keys() for delivery in probe.allowed)
 
 
 def is_right(probe: Probe) -> bool:
     return any(not _wrong_ports(probe, delivery) for delivery in probe.allowed)
 
 
-def sightings(probe: Probe, name: Callable[[Port], str]) -> str:
-    seen = sorted(f"{name(port)} {_copies(copies)}" for port, copies in probe.trace.seen.items())
+def describe_copies(probe: Probe, name: Callable[[Port], str]) -> str:
+    seen = sorted(f"{name(port)} {_copies(copies)}" for port, copies in probe.sent.seen.items())
     return "; ".join(seen) or "nothing"
 
 
@@ -94,7 +94,7 @@ def compared(probe: Probe, ports: Sequence[Port]) -> list[PortRow]:
     wrong = _wrong_ports(probe, delivery)
     rows = []
     for port in dict.fromkeys([*probe.config.ports, *sorted(wrong, key=str)]):
-        expected, seen = delivery.get(port), probe.trace.seen.get(port, [])
+        expected, seen = delivery.get(port), probe.sent.seen.get(port, [])
         if port in wrong or (
             port in ports and port != probe.port and port not in probe.config.peers
         ):
@@ -121,7 +121,7 @@ def failure_table(probe: Probe, rows: Sequence[PortRow]) -> str:
 
 def _wrong_ports(probe: Probe, delivery: Delivery) -> set[Port]:
     expected = {port: [Copy(tag)] for port, tag in delivery.items()}
-    seen = probe.trace.seen
+    seen = probe.sent.seen
     ports = seen if probe.may_be_lost else {*expected, *seen}
     return {port for port in ports if expected.get(port) != seen.get(port)}
 

@@ -25,7 +25,7 @@ ORDINARY_NETWORKS = {4: ip_network("10.0.0.0/8"), 6: ip_network("2001:db8::/32")
 def judge_refusal(case: Case, changes: Sequence[Change], refusal: Rejected) -> None:
     """Fail the case if the switch is to blame for refusing these changes, or else raise."""
     __tracebackhide__ = True
-    links, before = case.rig.links, case.config
+    links, before = case.session.links, case.config
     switch, wanted = links.addressed, before.changed(*changes)
     accepted = links.accepted[switch]
     earlier = accepted.copy()
@@ -49,7 +49,7 @@ def judge_refusal(case: Case, changes: Sequence[Change], refusal: Rejected) -> N
 
 def _surely_fits(case: Case, config: Config) -> bool:
     """A full table refuses any rule, and rightly."""
-    return sum(len(acl.rules) for acl in config.acls.values()) <= (case.rig.acl_rules or 0)
+    return sum(len(acl.rules) for acl in config.acls.values()) <= (case.session.acl_rules or 0)
 
 
 def _of_same_form(command: str, others: Iterable[str]) -> str | None:

@@ -21,8 +21,9 @@ from testbed.session.opening import connect
 
 
 class ScenarioRunner:
-    def __init__(self, rig: BenchSession) -> None:
-        self.rig = rig
+    def __init__(self, session: BenchSession) -> None:
+        self.session = session
+        self.lab = session.lab
         self._numbers = count()
 
     def try_out(
@@ -34,21 +35,21 @@ class ScenarioRunner:
             exec(compile(write_script(scenario), script_name(scenario), "exec"), script)
         test = script[f"test_{scenario.id}"]
         (needs,) = [mark for mark in test.pytestmark if mark.name == "needs"]
-        require(self.rig.lab, self.rig.profile, **needs.kwargs)
-        deviation = self.rig.profile.deviations.get(test.__name__)
-        if not self.rig.is_proved:
-            self.rig.prove_cables()
-        case = Case(self.rig, f"try {next(self._numbers)}", deviation, log)
+        require(self.session.lab, self.session.profile, **needs.kwargs)
+        deviation = self.session.profile.deviations.get(test.__name__)
+        if not self.session.is_proved:
+            self.session.prove_cables()
+        case = Case(self.session, f"try {next(self._numbers)}", deviation, log)
         return case.run(lambda: test(Bench(case)))
 
 
 @contextmanager
 def open_runner(lab: Lab) -> Iterator[ScenarioRunner]:
-    with interruptible(), ExitStack() as afterwards, connect(lab) as hardware:
-        afterwards.callback(_print_notes, hardware.notes)
-        rig = BenchSession(hardware, lab)
-        rig.prove_cables()
-        yield ScenarioRunner(rig)
+    with interruptible(), ExitStack() as afterwards, connect(lab) as lab_session:
+        afterwards.callback(_print_notes, lab_session.notes)
+        session = BenchSession(lab_session, lab)
+        session.prove_cables()
+        yield ScenarioRunner(session)
 
 
 def _print_notes(notes: Iterable[str]) -> None:

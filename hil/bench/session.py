@@ -29,17 +29,17 @@ FEW_PORTS = 8
 
 
 class BenchSession:
-    def __init__(self, hardware: LabSession, lab: Lab) -> None:
+    def __init__(self, lab_session: LabSession, lab: Lab) -> None:
         self.lab = lab
-        self.switch = hardware.switches[0]
+        self.switch = lab_session.switches[0]
         """The one that a case for one switch runs on."""
         self.scope = self.switch.scope
-        self.switches = {switch.name: switch for switch in hardware.switches}
+        self.switches = {switch.name: switch for switch in lab_session.switches}
         spare = self.free_vlans - {DEFAULT_VLAN}
         self._for_cases = sorted(spare, key=lambda vlan: (vlan < FIRST_VLAN, vlan))
         self._for_parking = sorted(spare, key=lambda vlan: (abs(vlan - PREFERRED_PARKING), vlan))
-        self.wire = DataPlane(hardware.tester, hardware.clock, lab.quiet)
-        self.links = Links(lab.cables, self.switches, self.wire)
+        self.data_plane = DataPlane(lab_session.tester, lab_session.clock, lab.quiet)
+        self.links = Links(lab.cables, self.switches, self.data_plane)
         self.profile = lab.under_test[1].profile()
         self.acl_rules = self.profile.acl_rules
         """As stated, or as a case has found."""
@@ -49,7 +49,7 @@ class BenchSession:
         """Hears the commands of each change."""
         self.is_proved = False
         """Whether the cables were proved since the last case began."""
-        self.paths = Paths(self.wire)
+        self.paths = Paths(self.data_plane)
         self._proofs = 0
         self._unproved = {*lab.tester_ports(self.switch.name), *self.links.peers}
 
@@ -111,7 +111,7 @@ class BenchSession:
 
     def prove_cables(self) -> None:
         """Put all ports in one VLAN, and see frames pass both ways on each cable that was used."""
-        self.wire.fall_silent()
+        self.data_plane.stop_senders()
         for switch in self.switches.values():
             switch.renew()
         is_first = not self._proofs
@@ -159,10 +159,10 @@ class BenchSession:
             return
         self._proofs += 1
         case = f"proof {self._proofs}"
-        seen = {p: self.wire.send(case, p, broadcast()).seen for p in ports}
+        seen = {p: self.data_plane.send(case, p, broadcast()).seen for p in ports}
         # Every copy is awaited, so that none is still in the switch at the next change.
-        self.wire.wait_for(lambda: all(seen[p].keys() >= set(ports) - {p} for p in ports))
-        self.wire.close_window()
+        self.data_plane.wait_for(lambda: all(seen[p].keys() >= set(ports) - {p} for p in ports))
+        self.data_plane.close_window()
         passed = {
             (into, out) for into in ports for out in ports if out in seen[into] and out != into
         }
@@ -170,17 +170,17 @@ class BenchSession:
         if dead := [port for port in ports if port not in sound]:
             self.catch_up()
             vlan = self.parking_vlan()
-            raise no_frames(self.wire, self.switches, vlan, case, ports, dead, across)
+            raise no_frames(self.data_plane, self.switches, vlan, case, ports, dead, across)
 
     def _all_reach_the_first(self, ports: Sequence[Port]) -> bool:
         """Prove the cables with two copies a port. Only floods from all can say which is dead."""
         self._proofs += 1
         case, (first, *others) = f"proof {self._proofs}", ports
-        call = self.wire.send(case, first, broadcast()).seen
-        self.wire.wait_for(lambda: call.keys() >= set(others))
-        answers = [self.wire.send(case, port, unicast(first)).seen for port in others]
-        self.wire.wait_for(lambda: all(first in seen for seen in answers))
-        self.wire.close_window()
+        call = self.data_plane.send(case, first, broadcast()).seen
+        self.data_plane.wait_for(lambda: call.keys() >= set(others))
+        answers = [self.data_plane.send(case, port, unicast(first)).seen for port in others]
+        self.data_plane.wait_for(lambda: all(first in seen for seen in answers))
+        self.data_plane.close_window()
         return call.keys() >= set(others) and all(first in seen for seen in answers)
 
     def _require_true_cabling(self) -> None:
@@ -198,9 +198,9 @@ class BenchSession:
         self._proofs += 1
         case, ports = f"proof {self._proofs}", self.config.ports.keys() - self.links.peers.keys()
         for port in sorted(ports, key=str):
-            self.wire.send(case, port, broadcast())
-        self.wire.open_window()
-        self.wire.close_window()
+            self.data_plane.send(case, port, broadcast())
+        self.data_plane.open_window()
+        self.data_plane.close_window()
         self.catch_up()
         vlan = self.parking_vlan()
         tables = {
@@ -209,11 +209,12 @@ class BenchSession:
         return {
             port: reached
             for port in self.config.ports
-            if port in ports and (reached := tables[port.switch].get(self.wire.mac(case, port)))
+            if port in ports
+            and (reached := tables[port.switch].get(self.data_plane.mac(case, port)))
         }
 
     def _read_back(self, config: Config) -> None:
-        for _ in attempts(self.wire, READ_BACK_SECONDS):
+        for _ in attempts(self.data_plane, READ_BACK_SECONDS):
             states = self._observe(config)
             if not (differences := list(self._differences(config, states))):
                 break
@@ -222,7 +223,9 @@ class BenchSession:
             raise Failure("\n  ".join(lines), "; ".join(differences), is_certain=True)
         risen = [p for p in self.links.peers if config.is_up(p) and not self.config.is_up(p)]
         if meets_a_tree := bool(set(risen) - config.stp_ports.keys()):
-            self.wire.skip(HELLO + 0.5)  # A switch's own tree may stop the port at its next hello.
+            self.data_plane.skip(
+                HELLO + 0.5
+            )  # A switch's own tree may stop the port at its next hello.
         if meets_a_tree or _waiting(config, states):
             self._await_forwarding(config)
 
@@ -238,7 +241,7 @@ class BenchSession:
             yield from self.switches[name].unmet()
 
     def _await_forwarding(self, config: Config) -> None:
-        for _ in attempts(self.wire, FORWARDING_SECONDS):
+        for _ in attempts(self.data_plane, FORWARDING_SECONDS):
             if not (waiting := _waiting(config, self._observe(config))):
                 return
         raise no_forwarding(self.switches, waiting, FORWARDING_SECONDS)

@@ -23,13 +23,13 @@ class Stream(Checks):
     def __init__(self, case: Case, port: Port, frame: Frame, to: Port, origin: str) -> None:
         __tracebackhide__ = True
         super().__init__(case)
-        self._wire = case.rig.wire
+        self._data_plane = case.session.data_plane
         self._port, self._frame, self._to, self._origin = port, frame, to, origin
         _, self._flooded = case.flood_of(port, frame.tag)
         self._sent: list[tuple[float, Probe]] = []
-        case.let_it_learn()
+        case.wait_for_learning()
         case.unchecked[self] = f"the stream from {origin} is never checked; end it with .recovers()"
-        self._wire.repeat(self, self._send, INTERVAL)
+        self._data_plane.repeat(self, self._send, INTERVAL)
         if self._flowing_since() is None:
             case.fail(f"{self} does not flow to begin with", "the stream never flowed")
 
@@ -39,7 +39,9 @@ class Stream(Checks):
         case = self._case
         began, ended = case.last_change
         deadline = ended + within + TOLERANCE
-        while (since := self._flowing_since()) is None and self._wire.now() < deadline + STEADY:
+        while (
+            since := self._flowing_since()
+        ) is None and self._data_plane.now() < deadline + STEADY:
             pass
         tally = f"{self._end()} of {len(self._sent)} frames lost"
         if since is None or since > deadline:
@@ -53,8 +55,8 @@ class Stream(Checks):
         """Every frame has arrived, also while ACLs were changed. This ends the stream."""
         __tracebackhide__ = True
         self._flowing_since()
-        self._wire.repeat(self, None)
-        self._wire.wait_for(lambda: self._to in self._sent[-1][1].trace.seen)
+        self._data_plane.repeat(self, None)
+        self._data_plane.wait_for(lambda: self._to in self._sent[-1][1].sent.seen)
         if lost := self._end():
             self._case.fail(f"{self} lost {lost} of {len(self._sent)} frames", "frames were lost")
         else:
@@ -66,26 +68,26 @@ class Stream(Checks):
     def _end(self) -> int:
         """Return how many frames were lost."""
         __tracebackhide__ = True
-        self._wire.repeat(self, None)
+        self._data_plane.repeat(self, None)
         del self._case.unchecked[self]
-        self._wire.open_window()
+        self._data_plane.open_window()
         self._case.settle()
-        return sum(self._to not in probe.trace.seen for _, probe in self._sent)
+        return sum(self._to not in probe.sent.seen for _, probe in self._sent)
 
     def _send(self) -> None:
         if len(self._sent) == MOST_FRAMES:
-            self._wire.fall_silent()
+            self._data_plane.stop_senders()
             raise BenchError(f"{self} has used up its {MOST_FRAMES} frames")
         origin = f"{self._origin}, frame {len(self._sent) + 1} of its stream"
         probe = self._case.launch(self._port, self._frame, origin)
         probe.allowed, probe.may_be_lost = [self._flooded], True
-        self._sent.append((self._wire.now(), probe))
+        self._sent.append((self._data_plane.now(), probe))
 
     def _flowing_since(self) -> float | None:
         """Stream on for a while. If all of that arrives, return when the unbroken run began."""
         earlier = len(self._sent)
-        self._wire.skip(STEADY)
+        self._data_plane.skip(STEADY)
         sent = self._sent.copy()
-        self._wire.wait_for(lambda: self._to in sent[-1][1].trace.seen)
-        run = list(takewhile(lambda one: self._to in one[1].trace.seen, reversed(sent)))
+        self._data_plane.wait_for(lambda: self._to in sent[-1][1].sent.seen)
+        run = list(takewhile(lambda one: self._to in one[1].sent.seen, reversed(sent)))
         return run[-1][0] if run and len(run) >= len(sent) - earlier else None

@@ -47,13 +47,13 @@ def _findings(lab: Lab, trusting: bool) -> Generator[CheckResult]:
         for spec in lab.in_use.values() if trusting and not (lab.is_virtual or lab.kept) else []:
             yield from (("ok", f"{host} has the key {key}") for host, key in trust(spec).items())
         with reach(lab) as reached:
-            hardware = LabSession(lab, reached)
-            yield from _switches(hardware)
-            with hardware.held():
-                earlier = list(hardware.notes)
+            lab_session = LabSession(lab, reached)
+            yield from _switches(lab_session)
+            with lab_session.held():
+                earlier = list(lab_session.notes)
                 yield from (("note", note) for note in earlier)
-                yield from _wires(BenchSession(hardware, lab))
-        yield from (("note", note) for note in hardware.notes[len(earlier) :])
+                yield from _cables(BenchSession(lab_session, lab))
+        yield from (("note", note) for note in lab_session.notes[len(earlier) :])
         yield "ok", "every switch is as it was found"
     except Rejected as error:
         yield "problem", f"{error}; the account needs privilege 15 and `secret`, or `sudo: true`"
@@ -76,27 +76,27 @@ def _shadows() -> Iterator[CheckResult]:
             yield "problem", f"{other} also installs `{name}`; give hil an environment of its own"
 
 
-def _switches(hardware: LabSession) -> Iterator[CheckResult]:
-    for switch in hardware.switches:
+def _switches(lab_session: LabSession) -> Iterator[CheckResult]:
+    for switch in lab_session.switches:
         yield "ok", f"{switch.name}: logged in to {switch.platform.identify()}"
-    hardware.recover()
-    for switch in hardware.switches:
+    lab_session.recover()
+    for switch in lab_session.switches:
         yield "ok", f"{switch.name}: {len(switch.free_vlans)} VLANs are free for tests"
         for port, trouble in switch.platform.troubles().items():
             # A run brings up a port that is shut, so only the frames can tell if it matters.
             yield "note", f"{port}: {trouble}"
 
 
-def _wires(rig: BenchSession) -> Iterator[CheckResult]:
-    rig.prove_cables()
-    for name, spec in rig.lab.in_use.items():
+def _cables(session: BenchSession) -> Iterator[CheckResult]:
+    session.prove_cables()
+    for name, spec in session.lab.in_use.items():
         cables = ", ".join(f"{interface} to {port}" for port, interface in spec.ports.items())
         yield "ok", f"{name}: frames pass both ways from {cables}"
-    yield from (("ok", f"{near} is linked to {far}") for near, far in rig.lab.cables)
-    yield _tags(rig)
-    rig.wire.sleep(LISTEN_SECONDS)
+    yield from (("ok", f"{near} is linked to {far}") for near, far in session.lab.cables)
+    yield _tags(session)
+    session.data_plane.sleep(LISTEN_SECONDS)
     heard_on = defaultdict(list)
-    for port, source in sorted(rig.wire.strangers, key=str):
+    for port, source in sorted(session.data_plane.foreign_sources, key=str):
         heard_on[source].append(str(port))
     for source, ports in heard_on.items():
         yield (
@@ -108,11 +108,14 @@ def _wires(rig: BenchSession) -> Iterator[CheckResult]:
         yield "ok", f"no stranger spoke in {LISTEN_SECONDS} s"
 
 
-def _tags(rig: BenchSession) -> CheckResult:
-    case = Case(rig, "check", None, lambda _: None)
+def _tags(session: BenchSession) -> CheckResult:
+    case = Case(session, "check", None, lambda _: None)
     bench = Bench(case)
     try:
-        ports, (vlan,) = bench.ports(len(rig.lab.tester_ports(rig.switch.name))), bench.vlans(1)
+        ports, (vlan,) = (
+            bench.ports(len(session.lab.tester_ports(session.switch.name))),
+            bench.vlans(1),
+        )
         bench.configure(*(Trunk(port, [vlan]) for port in ports))
         tag = Tagged(vlan, priority=5)
         for port in ports:
@@ -124,4 +127,4 @@ def _tags(rig: BenchSession) -> CheckResult:
     except Failure as failure:
         mend = "ethtool -K INTERFACE rxvlan off txvlan off rx-vlan-filter off"
         return "problem", f"tags do not survive; try `{mend}`, and an MTU of 1504: {failure}"
-    return "ok", f"{rig.switch.name}: tags survive the tester's interfaces"
+    return "ok", f"{session.switch.name}: tags survive the tester's interfaces"

@@ -11,15 +11,15 @@ from testbed.session.opening import reach
 def restore(lab_name: str, force: bool) -> Exit:
     lab = load_lab(lab_name)
     with reach(lab) as reached:
-        hardware = LabSession(lab, reached)
-        hardware.recover(force)
-    lines = hardware.notes or [f"this account has no interrupted run on the lab {lab.name}"]
+        lab_session = LabSession(lab, reached)
+        lab_session.recover(force)
+    lines = lab_session.notes or [f"this account has no interrupted run on the lab {lab.name}"]
     if others := [f"  {journal}" for journal in open_journals()]:
         lines = [
-            *(hardware.notes or [f"nothing is restored: no journal matches the lab {lab.name}"]),
+            *(lab_session.notes or [f"nothing is restored: no journal matches the lab {lab.name}"]),
             "These journals of this account are open:",
             *others,
             "For each, run `hil restore --lab FILE`, with the host spelt as it is above.",
         ]
     print(*map(printable, lines), sep="\n")
-    return Exit.BENCH_ERROR if others and not hardware.notes else Exit.PASSED
+    return Exit.BENCH_ERROR if others and not lab_session.notes else Exit.PASSED

@@ -15,7 +15,7 @@ from hil.options import Depth
 from hil.plugin.dry_run import rehearsal
 from hil.plugin.forecast import Forecast
 from hil.plugin.reporter import run_command, selection
-from hil.plugin.start import Informed
+from hil.plugin.start import LoadedPool
 from hil.pool.bench_specs import load_pool, names
 from hil.pool.remote import split_host
 from hil.reports.files import read_extras, withdraw_junit
@@ -95,7 +95,7 @@ def run(
     forecast = Forecast(
         scenarios, lab.model_copy(update={"name": names(pool)}), frontend.console, repeat
     )
-    plugins = [frontend, Informed(pool), forecast]
+    plugins = [frontend, LoadedPool(pool), forecast]
     with closing(frontend), redirect_stdout(io.StringIO()):  # Hides pytest's own account.
         pytest.main([*arguments, f"--lab={labs[0]}", f"--hil-out={out}"], plugins=plugins)
     # Without results pytest never started, and has said why on stderr.

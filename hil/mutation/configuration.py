@@ -70,7 +70,7 @@ def _run(suite: Suite, case: str, tampering: Tampering | None) -> tuple[Trial, T
 
 def _telling(case: TamperedCase, left_out: Counter[str]) -> Iterator[Tampering]:
     """Yield the mutations that change behaviour at some time while they hold."""
-    stated = case.rig.profile.traits
+    stated = case.session.profile.traits
     traits = {name: name in stated and stated[name].value for name in TRAITS}
     for tampering in tamperings(case.configs):
         asked = case.configs[tampering.span.start : tampering.span.stop]

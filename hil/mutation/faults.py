@@ -65,9 +65,10 @@ def score_faults(
 def _warm_up(suite: Suite, lab: Lab) -> float:
     """Load here what each fork would otherwise, and return how long the lab takes to open."""
     began = perf_counter()
-    rig = suite.open(lab)
+    session = suite.open(lab)
     took = perf_counter() - began
-    rig.wire.send(BENCH, rig.switch.ports[0], broadcast(packet=ipv4()))  # It loads most of scapy.
+    # This loads most of scapy.
+    session.data_plane.send(BENCH, session.switch.ports[0], broadcast(packet=ipv4()))
     return took
 
 

@@ -57,7 +57,7 @@ class Suite:
         """Run a case and wait for its late frames, on mocks that then end with the process."""
         began = perf_counter()
         self._run(case)
-        self._runner.linger()
+        self._runner.wait_for_late_frames()
         return self._judged(case, began)
 
     def run_next(self, case: str, make_case: Callable[..., Case]) -> Trial:

@@ -18,7 +18,7 @@ class TamperedCase(Case):
         self.configs: list[Config] = []
         """Those that the test has asked for, and the switch has taken."""
         self._tampering = tampering
-        self._real = self.rig.config
+        self._real = self.session.config
         self._test_is_over = False
 
     def as_asked(self, config: Config) -> Config:
@@ -32,8 +32,8 @@ class TamperedCase(Case):
     def apply(self, config: Config) -> None:
         __tracebackhide__ = True
         self.settle()
-        # The links are changed in a safe order only if the rig knows where they really stand.
-        believed, self.rig.config = self.rig.config, self._real
+        # The links are changed in a safe order only if the session knows where they really stand.
+        believed, self.session.config = self.session.config, self._real
         try:
             super().apply(config)
             believed = self.as_asked(config)
@@ -43,7 +43,7 @@ class TamperedCase(Case):
             self._failures.clear()
             raise BenchError(f"the read-back, not the test, noticed: {failure}") from None
         finally:
-            self._real, self.rig.config = self.rig.config, believed
+            self._real, self.session.config = self.session.config, believed
         if not self._test_is_over:
             self.configs.append(config)
 

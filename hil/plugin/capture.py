@@ -40,16 +40,16 @@ def capture(lab: Lab, frames: Sequence[CapturedFrame], case: Case | None, epoch:
 
 def _comments(frames: Sequence[CapturedFrame], case: Case | None) -> Iterator[str]:
     probes = {
-        id(probe.trace): (number, probe, _faults(probe))
+        id(probe.sent): (number, probe, _faults(probe))
         for number, probe in enumerate(case.probes if case else [], 1)
     }
     for frame in frames:
-        if frame.trace is None:
+        if frame.original is None:
             yield f"BPDU from the {'tester' if frame.is_sent else 'switch'}"
-        elif id(frame.trace) not in probes:
+        elif id(frame.original) not in probes:
             yield "proof of the cables"
         else:
-            number, probe, faults = probes[id(frame.trace)]
+            number, probe, faults = probes[id(frame.original)]
             if frame.is_sent:
                 wrong = "".join(f" <- {fault} on {port}" for port, fault in faults.items())
                 yield f"probe {number}: {probe}, sent at {probe.origin}; {_expected(probe)}{wrong}"

@@ -16,10 +16,10 @@ SHOWN_RULES = 12
 
 
 def case_view(case: Case, frames: Sequence[CapturedFrame], began: float) -> CaseView:
-    failure = case.departure()
+    failure = case.first_failure()
     probe = failure.probe if failure else None
     config = probe.config if probe else case.config
-    own = [one for one in frames if one.trace is probe.trace] if probe else []
+    own = [one for one in frames if one.original is probe.sent] if probe else []
     distinct = dict.fromkeys((one.port, one.data, one.is_sent) for one in own)
     rule = _deciding_rule(case, probe) if probe else None
     return CaseView(
@@ -40,7 +40,7 @@ def case_view(case: Case, frames: Sequence[CapturedFrame], began: float) -> Case
 
 
 def _deciding_rule(case: Case, probe: Probe) -> tuple[int | None, str] | None:
-    traits = {name: trait.value for name, trait in case.rig.profile.traits.items()}
+    traits = {name: trait.value for name, trait in case.session.profile.traits.items()}
     try:
         is_let_in, index = acl_verdict(OracleState(probe.config, traits), probe.port, probe.frame)
     except (UnstatedTrait, ValueError):  # Switches differ on this frame.
@@ -55,7 +55,7 @@ def _entry_fault(case: Case, probe: Probe, rule: tuple[int | None, str] | None) 
     """Say why the port that the frame entered is at fault, and not those that it left or missed."""
     mode, tag = probe.config.mode(probe.port), probe.frame.tag
     action = rule[1].partition(" ")[0] if rule else None
-    if not probe.trace.seen:
+    if not probe.sent.seen:
         return "dropped a frame that its ACL permits" if action == "permit" else ""
     if any(probe.allowed):
         return ""

@@ -20,9 +20,9 @@ from testbed.session.opening import reach
 
 
 class DryRun(LifeCycle):
-    def __init__(self, rig: BenchSession, say: Callable[[str], None]) -> None:
-        super().__init__(rig.lab)
-        self._rig = rig
+    def __init__(self, session: BenchSession, say: Callable[[str], None]) -> None:
+        super().__init__(session.lab)
+        self._session = session
         self._say = say
         self._has_run = self._has_erred = self._is_bad_input = False
 
@@ -41,7 +41,7 @@ class DryRun(LifeCycle):
         self._say(item.name)
 
     def open_case(self, item: pytest.Item) -> tuple[Case, Bench]:
-        case = RehearsedCase(self._rig, item.nodeid, None, lambda _: None)
+        case = RehearsedCase(self._session, item.nodeid, None, lambda _: None)
         return case, RehearsedBench(case, self._say)
 
     def close_case(self, case: Case) -> None:
@@ -68,15 +68,15 @@ def rehearsal(lab: Lab, out: TextIO) -> Iterator[DryRun]:
 
     nowhere = Nowhere()
     with reach(lab) as reached:
-        hardware = LabSession(
+        lab_session = LabSession(
             lab, replace(reached, clock=nowhere, open_tester=lambda: nowhere), show
         )
-        for name in hardware.unrestored:
+        for name in lab_session.unrestored:
             say(f"a real run would first undo an interrupted one on {name}; see `hil restore`")
         say("take the lab, and set the baseline")
-        with hardware.held():
-            rig = RehearsedRig(hardware, lab)
-            rig.prove_cables()
-            yield DryRun(rig, say)
+        with lab_session.held():
+            session = RehearsedRig(lab_session, lab)
+            session.prove_cables()
+            yield DryRun(session, say)
             say("undo")
     say("this was a dry run: no frame was sent, and nothing was changed")

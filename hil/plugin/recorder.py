@@ -95,13 +95,13 @@ class Recorder:
 
         return _Tapped(transport, hear, self._secrets)
 
-    def attach(self, rig: BenchSession) -> None:
-        self._now, rig.wire.tap = rig.wire.now, self._file
+    def attach(self, session: BenchSession) -> None:
+        self._now, session.data_plane.tap = session.data_plane.now, self._file
         self._current.began, self._current.wall_time = self._now(), time.time()
-        rig.tap = self._hear_commands
-        self._platforms = {name: switch.platform for name, switch in rig.switches.items()}
+        session.tap = self._hear_commands
+        self._platforms = {name: switch.platform for name, switch in session.switches.items()}
         switches, earlier = {}, len(self._transcript.lines)
-        for name, switch in rig.switches.items():
+        for name, switch in session.switches.items():
             try:
                 line = self._secrets.out_of(switch.platform.identify())
             except BenchError as error:  # No verdict depends on it.
@@ -110,7 +110,7 @@ class Recorder:
                 model, _, firmware = line.partition(", ")
                 switches[name] = Identity(model=model, firmware=firmware or "unknown firmware")
         self._versions = "\n".join(self._transcript.lines[earlier:])
-        self._log(Connected(switches=switches, seed=rig.wire.seed))
+        self._log(Connected(switches=switches, seed=session.data_plane.seed))
 
     def step(self, case: str, text: str) -> None:
         self._steps[case] += 1
@@ -181,12 +181,12 @@ class Recorder:
     def _elapsed(self) -> float:
         return self._now() - self._current.began
 
-    def _file(self, sighting: CapturedFrame) -> None:
+    def _file(self, captured: CapturedFrame) -> None:
         """BPDUs and the cables' proofs go to the case in hand."""
-        if sighting.trace and (sender := self._recordings.get(sighting.trace.case)):
-            sender.frames.append(sighting)
+        if captured.original and (sender := self._recordings.get(captured.original.case)):
+            sender.frames.append(captured)
         elif len(self._current.frames) < MOST_FRAMES:
-            self._current.frames.append(sighting)
+            self._current.frames.append(captured)
 
     def _texts(self, name: str, recording: _Recording) -> dict[str, bytes]:
         began = datetime.fromtimestamp(recording.wall_time, UTC).isoformat(timespec="milliseconds")

@@ -57,7 +57,7 @@ def _sending(
     sent = [
         (index + 1, frame)
         for index in some
-        if (frame := frames[index]).is_sent and (not frame.trace or frame.trace.case == case)
+        if (frame := frames[index]).is_sent and (not frame.original or frame.original.case == case)
     ]
     for (port, _), group in groupby(sent, lambda one: (one[1].port, int(one[1].time - began))):
         numbers, same_second = zip(*group, strict=True)

@@ -47,8 +47,8 @@ class Runner(LifeCycle):
         self._recorder = recorder
         self._open = ExitStack()
         self._held = ExitStack()
-        self._hardware: LabSession | None = None
-        self._rig: BenchSession | None = None
+        self._lab_session: LabSession | None = None
+        self._session: BenchSession | None = None
         self._interrupted = False
         self._deselected: list[pytest.Item] = []
         self._cases: dict[str, Case] = {}
@@ -80,7 +80,7 @@ class Runner(LifeCycle):
 
     def open_case(self, item: pytest.Item) -> tuple[Case, Bench]:
         try:
-            rig = self._proved_rig()
+            session = self._proved_session()
         except (BenchError, InputError) as error:
             item.session.shouldfail = BROKEN_BENCH
             if isinstance(error, InputError):
@@ -89,7 +89,7 @@ class Runner(LifeCycle):
                 self._log(Problem(subject="restore", message=str(error)))
             raise
         name, deviation = self._name(item.nodeid), self._profile.deviations.get(item.name)
-        case = self.make_case(rig, name, deviation, partial(self._step, item.nodeid))
+        case = self.make_case(session, name, deviation, partial(self._step, item.nodeid))
         self._cases[name] = case
         return case, Bench(case)
 
@@ -128,8 +128,8 @@ class Runner(LifeCycle):
         """Let go of the lab in hand, and open another of the same profile for the next cases."""
         self._held.close()
         self._log_notes()
-        self._lab, self._hardware, self._rig = lab, None, None
-        return self._proved_rig()
+        self._lab, self._lab_session, self._session = lab, None, None
+        return self._proved_session()
 
     def _name(self, case: str) -> str:
         """Each run of a case has a name of its own, and so its own hosts and late frames."""
@@ -140,18 +140,18 @@ class Runner(LifeCycle):
         if self._recorder:
             self._recorder.step(case, text)
 
-    def _proved_rig(self) -> BenchSession:
-        if self._hardware is None:
+    def _proved_session(self) -> BenchSession:
+        if self._lab_session is None:
             tap = self._recorder.tapped if self._recorder else None
-            self._hardware = self._held.enter_context(connect(self._lab, tap))
+            self._lab_session = self._held.enter_context(connect(self._lab, tap))
             self._log_notes()
-        if self._rig is None:
-            self._rig = BenchSession(self._hardware, self._lab)
+        if self._session is None:
+            self._session = BenchSession(self._lab_session, self._lab)
             if self._recorder:
-                self._recorder.attach(self._rig)
-        if not self._rig.is_proved:
-            self._rig.prove_cables()
-        return self._rig
+                self._recorder.attach(self._session)
+        if not self._session.is_proved:
+            self._session.prove_cables()
+        return self._session
 
     def _conclude(self, case: str, phases: list[Verdict]) -> None:
         name, run = self._name(case), self._runs[case]
@@ -173,7 +173,7 @@ class Runner(LifeCycle):
 
     def _amend(self) -> None:
         """Fail the cases whose forbidden frames have turned up since they ended."""
-        for name in self._rig.wire.cases_heard_of() if self._rig else []:
+        for name in self._session.data_plane.cases_with_new_copies() if self._session else []:
             if name in self._cases and (failure := self._cases[name].failure()):
                 if self._recorder:
                     self._recorder.save(name, self._cases[name], is_wrong=True)
@@ -181,25 +181,25 @@ class Runner(LifeCycle):
                 del self._cases[name]
 
     def _leave(self) -> None:
-        if self._rig:
-            self._rig.wire.fall_silent()
+        if self._session:
+            self._session.data_plane.stop_senders()
         try:
-            if self._hardware:
-                self._hardware.restore()
+            if self._lab_session:
+                self._lab_session.restore()
         except Unrestored as error:
             self._log(Problem(subject="restore", message=str(error)))
         self._log_notes()
-        self.linger()
+        self.wait_for_late_frames()
 
     def _log_notes(self) -> None:
-        while self._hardware and self._hardware.notes:
-            self._log(Note(text=self._hardware.notes.pop(0)))
+        while self._lab_session and self._lab_session.notes:
+            self._log(Note(text=self._lab_session.notes.pop(0)))
 
-    def linger(self) -> None:
+    def wait_for_late_frames(self) -> None:
         """Give the last frames time to turn up, and amend their cases' verdicts."""
-        if self._rig and not self._interrupted:
+        if self._session and not self._interrupted:
             try:
-                self._rig.wire.linger()
+                self._session.data_plane.wait_for_late_frames()
             except BenchError as error:
                 self._log(Problem(subject="run", message=str(error)))
             self._amend()

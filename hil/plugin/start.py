@@ -14,7 +14,7 @@ from hil.plugin.recorder import Recorder
 from hil.plugin.repeater import Repeater
 from hil.plugin.reporter import Frontend, PytestFrontend, Reporter
 from hil.plugin.runner import Runner
-from hil.pool.bench_specs import BenchSpec, load_pool, seats
+from hil.pool.bench_specs import BenchSpec, assign_slots, load_pool
 from hil.pool.remote import split_host
 from hil.redaction import Secrets
 from hil.reports.closed_terminal import outlive_terminal
@@ -28,7 +28,7 @@ from testbed.lab import Lab
 
 
 @dataclass(eq=False)
-class Informed:
+class LoadedPool:
     """A plugin that hands the benches on, so that hosts and graphs are asked just once."""
 
     pool: Sequence[BenchSpec]
@@ -44,7 +44,7 @@ def start(config: pytest.Config) -> None:
     withdraw_junit(folder)
     try:
         pool = _pool(config)
-        workers = _seats(config, pool)
+        workers = _slots(config, pool)
         if config.option.hil_repeat < 1:
             raise InputError("--hil-repeat is at least 1")
         _require_outside(config.args, folder / EVIDENCE)
@@ -72,10 +72,10 @@ def start(config: pytest.Config) -> None:
         config.pluginmanager.register(Controller(config, workers, log.write, folder), "dsession")
 
 
-def _start_worker(config: pytest.Config, orders: dict[str, Any], folder: Path) -> None:
+def _start_worker(config: pytest.Config, worker_input: dict[str, Any], folder: Path) -> None:
     from hil.pool.worker import Worker
 
-    worker = Worker(config, orders, folder)
+    worker = Worker(config, worker_input, folder)
     folder.mkdir(exist_ok=True)
     _add_runner(config, worker.lab, folder, worker.log, worker.secrets)
     config.pluginmanager.register(worker, "hil-worker")
@@ -111,7 +111,7 @@ def _take_over_junitxml(config: pytest.Config) -> Path | None:
 
 def _pool(config: pytest.Config) -> Sequence[BenchSpec]:
     for plugin in config.invocation_params.plugins or ():
-        if isinstance(plugin, Informed):
+        if isinstance(plugin, LoadedPool):
             return plugin.pool
     # Labs on the command line take the place of any in `addopts`, and do not join them.
     typed = sum(str(word).partition("=")[0] == "--lab" for word in config.invocation_params.args)
@@ -122,12 +122,12 @@ def _pool(config: pytest.Config) -> Sequence[BenchSpec]:
     return load_pool(labs, config.option.hil_graph, config.option.hil_fault)
 
 
-def _seats(config: pytest.Config, pool: Sequence[BenchSpec]) -> list[BenchSpec]:
+def _slots(config: pytest.Config, pool: Sequence[BenchSpec]) -> list[BenchSpec]:
     specs, mode = getattr(config.option, "tx", []), getattr(config.option, "dist", "no")
     if specs and (set(specs) != {"popen"} or mode not in ("load", "worksteal")):
         raise InputError("with --lab, hil places the cases itself: leave out --dist and --tx")
     asked = getattr(config.known_args_namespace, "numprocesses", None)
-    workers = seats(pool, len(specs), is_auto=asked in ("auto", "logical"))
+    workers = assign_slots(pool, len(specs), is_auto=asked in ("auto", "logical"))
     if workers and not hasattr(config.option, "tx"):
         raise InputError("several benches need pytest-xdist, which is turned off")
     return workers

@@ -32,28 +32,28 @@ class BenchSpec:
 def load_pool(given: Sequence[str], graph: str | None, faults: Sequence[str]) -> list[BenchSpec]:
     """A lab that is given twice comes twice, and others have names that differ."""
     loaded = {one: _load(one, graph, faults) for one in dict.fromkeys(given)}
-    uses = Counter(member.name for member in loaded.values())
-    for one, member in loaded.items():
-        if uses[member.name] > 1:
-            loaded[one] = replace(member, lab=member.lab.model_copy(update={"name": one}))
+    uses = Counter(bench.name for bench in loaded.values())
+    for one, bench in loaded.items():
+        if uses[bench.name] > 1:
+            loaded[one] = replace(bench, lab=bench.lab.model_copy(update={"name": one}))
     pool = [loaded[one] for one in given]
     _require_apart(pool)
     return pool
 
 
 def distinct(pool: Sequence[BenchSpec]) -> list[BenchSpec]:
-    return list({member.name: member for member in pool}.values())
+    return list({bench.name: bench for bench in pool}.values())
 
 
 def names(pool: Sequence[BenchSpec]) -> str:
-    return ", ".join(member.name for member in distinct(pool))
+    return ", ".join(bench.name for bench in distinct(pool))
 
 
-def seats(pool: Sequence[BenchSpec], workers: int, is_auto: bool = False) -> list[BenchSpec]:
+def assign_slots(pool: Sequence[BenchSpec], workers: int, is_auto: bool = False) -> list[BenchSpec]:
     """Return each worker's bench. With none, this process runs the cases."""
     if not workers and len(pool) == 1 and not pool[0].host:
         return []
-    virtual = [member for member in pool if member.lab.is_virtual]
+    virtual = [bench for bench in pool if bench.lab.is_virtual]
     if workers and not is_auto:
         if workers < len(pool):
             raise InputError(f"{len(pool)} benches need a worker each; raise -n, or leave it out")
@@ -75,12 +75,12 @@ def _load(given: str, graph: str | None, faults: Sequence[str]) -> BenchSpec:
 
 def _require_apart(pool: Sequence[BenchSpec]) -> None:
     owners: dict[tuple[str | None, str], BenchSpec] = {}
-    for member in pool:
-        things = [(member.host, thing) for thing in _hardware(member.lab)]
+    for bench in pool:
+        things = [(bench.host, thing) for thing in _hardware(bench.lab)]
         for thing in things:
             if other := owners.get(thing):
-                raise InputError(f"{other.given} and {member.given} would share {thing[1]}")
-        owners |= dict.fromkeys(things, member)
+                raise InputError(f"{other.given} and {bench.given} would share {thing[1]}")
+        owners |= dict.fromkeys(things, bench)
 
 
 def _hardware(lab: Lab) -> Iterator[str]:

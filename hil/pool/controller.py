@@ -25,30 +25,30 @@ class Controller(DSession):  # type: ignore[misc]
     def __init__(
         self,
         config: pytest.Config,
-        seats: Sequence[BenchSpec],
+        slots: Sequence[BenchSpec],
         log: Callable[[Event], None],
         out: Path,
     ) -> None:
         super().__init__(config)
-        self._seats = seats
-        self._benches = distinct(seats)
+        self._slots = slots
+        self._benches = distinct(slots)
         self._log = log
         self._out = out
-        self._scheduler = Scheduler(seats, self._abandon)
-        self._posts: dict[WorkerNode, WorkerHandle] = {}
+        self._scheduler = Scheduler(slots, self._abandon)
+        self._handles: dict[WorkerNode, WorkerHandle] = {}
         self._plans: set[Planned] = set()
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self._session, self.config.option.dist = session, "load"
-        self._launcher = Launcher(self.config, self._seats, self.queue.put)
+        self._launcher = Launcher(self.config, self._slots, self.queue.put)
         self.nodemanager = self._launcher.manager
 
     def pytest_runtestloop(self) -> bool:
         """Workers start here, since pytest would not finish a session that failed to start."""
-        for seat in range(len(self._seats)):
-            self._start(seat)
-        self.shuttingdown = not self._posts
+        for slot in range(len(self._slots)):
+            self._start(slot)
+        self.shuttingdown = not self._handles
         return bool(super().pytest_runtestloop())
 
     def pytest_xdist_make_scheduler(self, config: pytest.Config, log: object) -> Scheduler:
@@ -56,22 +56,22 @@ class Controller(DSession):  # type: ignore[misc]
 
     def pytest_sessionfinish(self) -> None:
         """After Ctrl-C, wait for every restore. xdist would kill the workers after 10 s."""
-        for node in self._posts:
+        for node in self._handles:
             interrupt(node)
-        while self._posts:
+        while self._handles:
             try:
                 name, arguments = self.queue.get(timeout=1)
             except Empty:  # Ctrl-C may have come just as the news of a worker's end did.
-                self._posts = {
-                    n: post for n, post in self._posts.items() if not n.channel.isclosed()
+                self._handles = {
+                    n: handle for n, handle in self._handles.items() if not n.channel.isclosed()
                 }
                 continue
             if name == "said":
                 self.worker_said(**arguments)
             elif name == "runtest_protocol_complete":
-                self._posts[arguments["node"]].relay.conclude(lambda: False)
+                self._handles[arguments["node"]].relay.conclude(lambda: False)
             elif name in ("workerfinished", "errordown"):
-                gone = self._posts.pop(arguments["node"], None)
+                gone = self._handles.pop(arguments["node"], None)
                 if gone and name == "errordown" and gone.relay.has_begun:
                     self._warn_unrestored(gone, "its worker was lost")
         super().pytest_sessionfinish()
@@ -83,12 +83,12 @@ class Controller(DSession):  # type: ignore[misc]
         files: Mapping[str, bytes] | None = None,
         unmet: frozenset[str] = frozenset(),
     ) -> None:
-        if node not in self._posts:  # It was lost, or never came up.
+        if node not in self._handles:  # It was lost, or never came up.
             return
         if event is None:
             self._scheduler.rule_out(node, unmet)
         elif not isinstance(heard := parse_event(event), Planned):
-            self._posts[node].relay.hear(heard, files)
+            self._handles[node].relay.hear(heard, files)
         elif heard not in self._plans:
             self._plans.add(heard)
             self._log(heard)
@@ -96,84 +96,86 @@ class Controller(DSession):  # type: ignore[misc]
     def worker_runtest_protocol_complete(
         self, node: WorkerNode, item_index: int, duration: float
     ) -> None:
-        self._posts[node].relay.conclude(partial(self._scheduler.hand_on, node))
+        self._handles[node].relay.conclude(partial(self._scheduler.hand_on, node))
         self._scheduler.mark_test_complete(node, item_index)
         self._carry_on()
 
     def worker_internal_error(self, node: WorkerNode, formatted_error: str) -> None:
         """Its end follows, as a loss."""
         message = f"pytest broke down\n{formatted_error}"
-        self._posts[node].relay.log(Problem(subject="run", message=message))
+        self._handles[node].relay.log(Problem(subject="run", message=message))
 
     def worker_workerfinished(self, node: WorkerNode) -> None:
-        post, output = self._posts[node], node.workeroutput
+        handle, output = self._handles[node], node.workeroutput
         ends = pytest.ExitCode.INTERRUPTED, pytest.ExitCode.USAGE_ERROR
         has_stopped = output["shouldfail"] or output["shouldstop"] or output["exitstatus"] in ends
         is_done = self.shuttingdown or self._scheduler.has_done_its_share(node)
-        if post.relay.was_interrupted or not (has_stopped or (is_done and not post.relay.in_hand)):
+        if handle.relay.was_interrupted or not (
+            has_stopped or (is_done and not handle.relay.in_hand)
+        ):
             self.worker_errordown(node, "it was stopped")
             return
-        del self._posts[node]
-        self._scheduler.remove_node(node, has_one_in_hand=bool(post.relay.in_hand))
+        del self._handles[node]
+        self._scheduler.remove_node(node, has_one_in_hand=bool(handle.relay.in_hand))
         if output["shouldfail"] == BROKEN_BENCH and len(self._benches) > 1:
             output["shouldfail"] = False  # The other benches go on.
-            self._scheduler.retire(post.bench.name)
+            self._scheduler.retire(handle.bench.name)
         super().worker_workerfinished(node)
         self._carry_on()
 
     def worker_errordown(self, node: WorkerNode, error: object) -> None:
         self._active_nodes.discard(node)
-        if not (post := self._posts.pop(node, None)):
+        if not (handle := self._handles.pop(node, None)):
             return
         self.config.hook.pytest_testnodedown(node=node, error=error)
-        bench, case = post.bench, post.relay.in_hand
+        bench, case = handle.bench, handle.relay.in_hand
         cause = str(error).strip().rpartition("\n")[2]
         lost = f"the worker of {bench.name} was lost"
         lost += f" ({cause})" * (cause != "Not properly terminated")
         self._scheduler.remove_node(node, has_one_in_hand=bool(case))
         if case:
-            self._err(post.relay.log, case, f"{lost} during this case", node)
+            self._err(handle.relay.log, case, f"{lost} during this case", node)
         else:
             self._log(Problem(subject="worker", message=lost))
-        if not post.relay.has_begun:  # Its replacement would fare no better.
-            self._give_up(post, "its new worker was lost too")
+        if not handle.relay.has_begun:  # Its replacement would fare no better.
+            self._give_up(handle, "its new worker was lost too")
         elif not bench.lab.is_virtual:
-            self._start(post.seat, restores_first=True)
+            self._start(handle.slot, restores_first=True)
         elif self._scheduler.has_work_for(bench.name) and not self.shuttingdown:
-            self._start(post.seat)
+            self._start(handle.slot)
         self._carry_on()
 
-    def _start(self, seat: int, restores_first: bool = False) -> None:
-        bench = self._seats[seat]
+    def _start(self, slot: int, restores_first: bool = False) -> None:
+        bench = self._slots[slot]
         relay = Relay(bench.name if len(self._benches) > 1 else None, self._log, self._out)
-        post = WorkerHandle(seat, bench, relay, restores_first)
+        handle = WorkerHandle(slot, bench, relay, restores_first)
         try:
-            node = self._launcher.launch(post)
+            node = self._launcher.launch(handle)
         except BenchError as error:
             self._log(Problem(subject="worker", message=f"none for {bench.name}: {error}"))
-            self._give_up(post, "no new worker could be started")
+            self._give_up(handle, "no new worker could be started")
         else:
-            self._posts[node] = post
+            self._handles[node] = handle
             self._active_nodes.add(node)
             self._scheduler.expect(node, bench)
 
     def _carry_on(self) -> None:
         for bench in [] if self.shuttingdown or self.shouldstop else self._benches:
             if self._scheduler.needs_a_worker(bench.name):
-                self._start(self._seats.index(bench))
+                self._start(self._slots.index(bench))
         self._scheduler.schedule()
 
-    def _give_up(self, post: WorkerHandle, why: str) -> None:
-        if post.restores_first:
-            self._warn_unrestored(post, f"its worker was lost, and {why}")
-        if not self._scheduler.is_staffed(post.bench.name):
-            self._scheduler.retire(post.bench.name)
+    def _give_up(self, handle: WorkerHandle, why: str) -> None:
+        if handle.restores_first:
+            self._warn_unrestored(handle, f"its worker was lost, and {why}")
+        if not self._scheduler.has_worker(handle.bench.name):
+            self._scheduler.retire(handle.bench.name)
 
-    def _warn_unrestored(self, post: WorkerHandle, why: str) -> None:
-        if not post.bench.lab.is_virtual:
-            host, lab = split_host(post.bench.given)
+    def _warn_unrestored(self, handle: WorkerHandle, why: str) -> None:
+        if not handle.bench.lab.is_virtual:
+            host, lab = split_host(handle.bench.given)
             remedy = f"run `hil restore --lab {lab}`" + (f" on {host}" if host else "")
-            message = f"{post.bench.name} may not be as it was found: {why}; {remedy}"
+            message = f"{handle.bench.name} may not be as it was found: {why}; {remedy}"
             self._log(Problem(subject="restore", message=message))
 
     def _abandon(self, case: str) -> None:

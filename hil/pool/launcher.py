@@ -1,4 +1,4 @@
-"""Starts workers through xdist's gateways, here or over SSH, and gives each its orders."""
+"""Starts workers through xdist's gateways, here or over SSH, and gives each its worker_input."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -25,7 +25,7 @@ from testbed.safety.signals import uninterruptible
 class WorkerHandle:
     """One worker at its bench."""
 
-    seat: int
+    slot: int
     bench: BenchSpec
     relay: Relay
     restores_first: bool
@@ -35,10 +35,10 @@ class WorkerHandle:
 
 class Launcher:
     def __init__(
-        self, config: pytest.Config, seats: Sequence[BenchSpec], put: Callable[[Any], None]
+        self, config: pytest.Config, slots: Sequence[BenchSpec], put: Callable[[Any], None]
     ) -> None:
         """`put` takes what workers send, for xdist's loop."""
-        self.manager = NodeManager(config, [gateway_spec(seat.host) for seat in seats])
+        self.manager = NodeManager(config, [gateway_spec(slot.host) for slot in slots])
         self.manager.roots = []  # Or xdist would copy our pytest over the host's own.
         self._config = config
         self._arguments = config.invocation_params.args
@@ -48,31 +48,31 @@ class Launcher:
         config.pluginmanager.register(self, "hil-launcher")
         config.hook.pytest_xdist_setupnodes(config=config, specs=self.manager.specs)
 
-    def launch(self, post: WorkerHandle) -> WorkerNode:
-        self._post, host = post, post.bench.host
-        spec = self._unused_specs.pop(post.seat, None) or XSpec(gateway_spec(host))
+    def launch(self, handle: WorkerHandle) -> WorkerNode:
+        self._post, host = handle, handle.bench.host
+        spec = self._unused_specs.pop(handle.slot, None) or XSpec(gateway_spec(host))
         try:
             with self._for_another_host() if host else nullcontext():
-                return self.manager.setup_node(spec, self._put, post.seat)
+                return self.manager.setup_node(spec, self._put, handle.slot)
         except (HostNotFound, RemoteError, OSError, EOFError) as error:
             raise BenchError(why_not_started(host, error)) from None
 
     def pytest_xdist_newgateway(self, gateway: Gateway) -> None:
         if self._post.bench.host:
-            name = f"hil-{self.manager.testrunuid}-{self._post.seat}"
+            name = f"hil-{self.manager.testrunuid}-{self._post.slot}"
             self._post.shipped = ship(gateway, name, self._arguments, self._config.option)
 
     def pytest_configure_node(self, node: WorkerNode) -> None:
-        post, channel = self._post, node.gateway.newchannel()
+        handle, channel = self._post, node.gateway.newchannel()
         channel.setcallback(lambda sent: self._put(("said", {"node": node, **sent})))
-        if post.bench.host:
+        if handle.bench.host:
             Thread(target=_beat, args=[channel], daemon=True).start()
         node.workerinput["hil"] = {
-            "lab": split_host(post.bench.given)[1],
-            "facts": {name: one.model_dump_json() for name, one in post.bench.lab.facts.items()},
+            "lab": split_host(handle.bench.given)[1],
+            "facts": {name: one.model_dump_json() for name, one in handle.bench.lab.facts.items()},
             "channel": channel,
-            "shipped": post.shipped,
-            "restores_first": post.restores_first,
+            "shipped": handle.shipped,
+            "restores_first": handle.restores_first,
         }
 
     @contextmanager

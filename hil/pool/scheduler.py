@@ -51,7 +51,7 @@ class Scheduler:
     def has_work_for(self, bench: str) -> bool:
         return bench in self._queues and (bool(self._queues[bench]) or not self._is_placed)
 
-    def is_staffed(self, bench: str) -> bool:
+    def has_worker(self, bench: str) -> bool:
         return any(worker.bench.name == bench for worker in self._workers.values())
 
     def has_done_its_share(self, node: WorkerNode) -> bool:
@@ -59,7 +59,7 @@ class Scheduler:
 
     def needs_a_worker(self, bench: str) -> bool:
         """A worker that has no work frees its bench, and a case may yet come back for that."""
-        if not self._queues.get(bench) or self.is_staffed(bench):
+        if not self._queues.get(bench) or self.has_worker(bench):
             return False
         working = {w.bench.name for node, w in self._workers.items() if not node.shutting_down}
         return working.isdisjoint(self._benches_for(next(iter(self._queues[bench]))))

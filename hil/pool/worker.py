@@ -31,10 +31,10 @@ BEAT, STOP, _CUT_OFF = "beat", "stop", "cut off"
 
 
 class Worker:
-    def __init__(self, config: pytest.Config, orders: Mapping[str, Any], out: Path) -> None:
-        self._channel = orders["channel"]
-        self._shipped: str | None = orders["shipped"]
-        self._restores_first: bool = orders["restores_first"]
+    def __init__(self, config: pytest.Config, worker_input: Mapping[str, Any], out: Path) -> None:
+        self._channel = worker_input["channel"]
+        self._shipped: str | None = worker_input["shipped"]
+        self._restores_first: bool = worker_input["restores_first"]
         self._out = out
         self._is_finishing = False
         self._has_finished, self._has_heard = threading.Event(), threading.Event()
@@ -43,8 +43,12 @@ class Worker:
             del os.environ["PYTEST_ADDOPTS"]
         with suppress(OSError, AttributeError):  # Ctrl-C then comes once, from the controller.
             os.setsid()
-        facts = {name: Profile.model_validate_json(text) for name, text in orders["facts"].items()}
-        self.lab = with_faults(load_lab(orders["lab"]).informed(facts), config.option.hil_fault)
+        facts = {
+            name: Profile.model_validate_json(text) for name, text in worker_input["facts"].items()
+        }
+        self.lab = with_faults(
+            load_lab(worker_input["lab"]).informed(facts), config.option.hil_fault
+        )
         self.secrets = Secrets(self.lab)
 
     def log(self, event: Event) -> None:
@@ -86,12 +90,12 @@ class Worker:
     def _restore(self) -> None:
         try:
             with ExitStack() as stack:
-                hardware = LabSession(self.lab, self._reach_once_free(stack))
-                hardware.recover()
+                lab_session = LabSession(self.lab, self._reach_once_free(stack))
+                lab_session.recover()
         except BenchError as error:
             self.log(Problem(subject="restore", message=str(error)))
         else:
-            for note in hardware.notes:
+            for note in lab_session.notes:
                 self.log(Note(text=note))
 
     def _reach_once_free(self, stack: ExitStack) -> Connections:

@@ -12,21 +12,21 @@ PORTS = 12
 
 
 @pytest.fixture
-def rig(tmp_path):
-    with open_runner(load_lab(str(mock_lab(tmp_path, PORTS)))) as session:
-        yield session.rig
+def session(tmp_path):
+    with open_runner(load_lab(str(mock_lab(tmp_path, PORTS)))) as runner:
+        yield runner.session
 
 
-def test_the_proof_takes_two_copies_a_port(rig):
+def test_the_proof_takes_two_copies_a_port(session):
     sightings = []
-    rig.wire.tap = sightings.append
-    rig.prove_cables()
+    session.data_plane.tap = sightings.append
+    session.prove_cables()
     assert sum(not one.is_sent for one in sightings) == 2 * (PORTS - 1)
 
 
 @pytest.mark.parametrize("dead", ["Gi1/0/1", "Gi1/0/12"])
 @pytest.mark.parametrize("way", ["in", "out"])
-def test_a_cable_that_is_dead_one_way_is_named(rig, monkeypatch, dead, way):
+def test_a_cable_that_is_dead_one_way_is_named(session, monkeypatch, dead, way):
     send, receive = MockTester.send, MockTester.receive
 
     def mute(self, port, data):
@@ -38,4 +38,4 @@ def test_a_cable_that_is_dead_one_way_is_named(rig, monkeypatch, dead, way):
 
     monkeypatch.setattr(MockTester, *(("send", mute) if way == "in" else ("receive", deaf)))
     with pytest.raises(BenchError, match=f"dead cable on sw1 {dead}:"):
-        rig.prove_cables()
+        session.prove_cables()

@@ -30,8 +30,8 @@ def ring_lab(folder, links=None, **options):
     return str(folder / "lab.yaml")
 
 
-def close_ring(rig, stp=True):
-    bench = Bench(Case(rig, "ring", None, lambda _: None))
+def close_ring(session, stp=True):
+    bench = Bench(Case(session, "ring", None, lambda _: None))
     ports = bench.network(*RING[0], links=RING[1])
     a, ne, nw, b, en, ew, c, wn, we = ports
     (red,) = bench.vlans(1)
@@ -42,9 +42,11 @@ def close_ring(rig, stp=True):
     return bench, a, b, c
 
 
-def links_up(rig):
-    shown = {p: up for s in rig.switches.values() for p, up in s.platform.links.enabled().items()}
-    return [cable for cable in rig.lab.cables if all(shown[end] for end in cable)]
+def links_up(session):
+    shown = {
+        p: up for s in session.switches.values() for p, up in s.platform.links.enabled().items()
+    }
+    return [cable for cable in session.lab.cables if all(shown[end] for end in cable)]
 
 
 def test_a_case_finds_its_shape_wherever_the_lab_has_it():
@@ -110,39 +112,41 @@ def test_a_faulty_switch_fails_the_network(tmp_path, fault, case, message):
 def test_no_loop_is_closed_without_a_tree():
     lab = load_lab("mock-ring")
     with connect(lab) as hardware:
-        rig = BenchSession(hardware, lab)
-        rig.prove_cables()
+        session = BenchSession(hardware, lab)
+        session.prove_cables()
         with pytest.raises(ValueError, match="the links close a loop, and Gi1/0/5 is not in its"):
-            close_ring(rig, stp=False)
-        assert links_up(rig) == []
+            close_ring(session, stp=False)
+        assert links_up(session) == []
 
 
 def test_a_loop_is_broken_when_its_time_is_up():
     lab = load_lab("mock-ring")
     with connect(lab) as hardware:
-        rig = BenchSession(hardware, lab)
-        close_ring(rig)
-        assert len(links_up(rig)) == 3
+        session = BenchSession(hardware, lab)
+        close_ring(session)
+        assert len(links_up(session)) == 3
         with pytest.raises(BenchError, match="kept a loop closed for 180 s"):
-            rig.wire.sleep(200)
-        assert links_up(rig) == []
+            session.data_plane.sleep(200)
+        assert links_up(session) == []
 
 
 def test_a_real_storm_is_ended_and_fails_the_case():
     need_open_vswitch()
     lab = load_lab("ovs-ring")
     with connect(lab) as hardware:
-        rig = BenchSession(hardware, lab)
-        rig.prove_cables()
-        bench, a, b, c = close_ring(rig)
-        for switch in rig.switches.values():
+        session = BenchSession(hardware, lab)
+        session.prove_cables()
+        bench, a, b, c = close_ring(session)
+        for switch in session.switches.values():
             switch.platform.send("ovs-ofctl add-flow br0 dl_dst=ff:ff:ff:ff:ff:ff,actions=all")
             switch.platform.send("ovs-vsctl set bridge br0 rstp_enable=false")
         with pytest.raises(Failure, match="duplicate"):  # noqa: PT012
             bench.send(a, broadcast()).arrives({b: Untagged(), c: Untagged()})
             bench.configure()
-        rig.wire.sleep(2)  # The first duplicate fails the case; the twentieth ends the storm.
-        assert links_up(rig) == []
+        session.data_plane.sleep(
+            2
+        )  # The first duplicate fails the case; the twentieth ends the storm.
+        assert links_up(session) == []
 
 
 def test_a_link_comes_up_again_only_between_restored_switches():
@@ -154,26 +158,26 @@ def test_a_link_comes_up_again_only_between_restored_switches():
         def check(line):
             reply = send(line)
             if line == "end":
-                for end in chain(*links_up(rig)) if has_been_cut() else []:
-                    assert configuration(rig.switches[end.switch]) == found[end.switch]
+                for end in chain(*links_up(session)) if has_been_cut() else []:
+                    assert configuration(session.switches[end.switch]) == found[end.switch]
                     witnessed.append(end)
             return reply
 
         return check
 
     def has_been_cut():
-        counts.append(len(links_up(rig)))
+        counts.append(len(links_up(session)))
         return 0 in counts
 
     lab, counts, witnessed = load_lab("mock-ring"), [], []
     with connect(lab) as hardware:
-        rig = BenchSession(hardware, lab)
-        found = {name: configuration(switch) for name, switch in rig.switches.items()}
-        close_ring(rig)
-        for switch in rig.switches.values():
+        session = BenchSession(hardware, lab)
+        found = {name: configuration(switch) for name, switch in session.switches.items()}
+        close_ring(session)
+        for switch in session.switches.values():
             console = switch.platform.transport.transport
             console.send = checked(console.send)
         hardware.restore()
         assert witnessed
-        assert len(links_up(rig)) == 3
-        assert {name: configuration(switch) for name, switch in rig.switches.items()} == found
+        assert len(links_up(session)) == 3
+        assert {name: configuration(switch) for name, switch in session.switches.items()} == found

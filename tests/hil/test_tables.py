@@ -60,9 +60,9 @@ def test_an_unknown_limit_is_found_by_bisection():
     spec = lab.switches["sw1"].model_copy(update={"options": MockOptions(acl_capacity=37)})
     lab = lab.model_copy(update={"switches": {"sw1": spec}})
     with connect(lab) as hardware:
-        rig = BenchSession(hardware, lab)
-        rig.acl_rules = None
-        bench = Bench(Case(rig, "bisection", None, print))
+        session = BenchSession(hardware, lab)
+        session.acl_rules = None
+        bench = Bench(Case(session, "bisection", None, print))
         a, b = bench.ports(2)
         bench.configure(Access(a, 5), Access(b, 5))
         assert bench.limits.acl_rules == 37

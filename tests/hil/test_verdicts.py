@@ -268,8 +268,8 @@ def test_a_frame_that_may_be_dropped_is_not_overtaken_by_the_next(tmp_path):
         def test_it(bench):
             a, b = bench.ports(2)
             bench.configure(Access(a, 10), Access(b, 10))
-            sent = bench._case.rig.wire.now()
+            sent = bench._case.session.data_plane.now()
             bench.send(a, unicast(b)).arrives({b: Untagged()}, {})
-            assert bench._case.rig.wire.now() - sent > 0.09
+            assert bench._case.session.data_plane.now() - sent > 0.09
     """
     assert hil("run", script(tmp_path, source), cwd=tmp_path).returncode == 0

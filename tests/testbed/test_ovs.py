@@ -310,9 +310,9 @@ def test_a_capture_that_overflows_is_noticed(monkeypatch):
     monkeypatch.setattr("testbed.transport.packet_tester.BUFFER_BYTES", 1)
     lab = load_lab("ovs")
     with connect(lab) as hardware:
-        rig = BenchSession(hardware, lab)
+        session = BenchSession(hardware, lab)
         for _ in range(50):
-            rig.wire.send("burst", rig.switch.ports[0], broadcast())
+            session.data_plane.send("burst", session.switch.ports[0], broadcast())
         time.sleep(0.5)
         with pytest.raises(BenchError, match=r"the capture dropped frames \(\d+ on sw1 p2"):
-            rig.wire.close_window()
+            session.data_plane.close_window()

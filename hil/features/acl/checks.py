@@ -48,8 +48,10 @@ class PortAcl(Checks):
         __tracebackhide__ = True
         case, acl = self._case, self._loaded()
         case.settle()
-        for _ in attempts(case.rig.wire, COUNTER_SECONDS):
-            if (shown := case.rig.switches[acl.port.switch].platform.acls.hits(acl)) == list(hits):
+        for _ in attempts(case.session.data_plane, COUNTER_SECONDS):
+            if (shown := case.session.switches[acl.port.switch].platform.acls.hits(acl)) == list(
+                hits
+            ):
                 break
         case.log(f"ACL of {self._port}: hits {shown}")
         if shown != list(hits):
@@ -139,7 +141,7 @@ def _most_that_fit(case: Case, port: Port, bound: int) -> int:
 
 def _load(case: Case, port: Port, rules: Sequence[Rule]) -> Rejected | None:
     __tracebackhide__ = True
-    case.rig.scope.require_dedicated("fill the ACL table")
+    case.session.scope.require_dedicated("fill the ACL table")
     acl = Acl(port, "ipv4", rules)
     case.settle()
     try:
@@ -147,7 +149,7 @@ def _load(case: Case, port: Port, rules: Sequence[Rule]) -> Rejected | None:
     except Rejected as rejection:
         return rejection
     except Failure:  # It took the commands, and shows another list.
-        shown = len(case.rig.switches[port.switch].platform.acls.hits(acl))
+        shown = len(case.session.switches[port.switch].platform.acls.hits(acl))
         headline = f"the ACL of {port} held {shown} rules, of {len(rules)} that it accepted"
         case.fall_short("ACL", Measure(shown, "rules"), headline)
         case.judge()

@@ -23,21 +23,21 @@ class MacTable(Checks):
     @property
     def _switch(self) -> Switch:
         """In a network, the table is that of the first switch named."""
-        rig, ports = self._case.rig, self._case.ports
-        return rig.switches[ports[0].switch] if ports else rig.switch
+        session, ports = self._case.session, self._case.ports
+        return session.switches[ports[0].switch] if ports else session.switch
 
     def lists(self, host: Address, vlan: int, on: Port | None) -> None:
         """The table has this host in this VLAN on this port or, with None, not at all."""
         __tracebackhide__ = True
         case, expected = self._case, on.name if on else None
-        case.let_it_learn()
-        for _ in attempts(case.rig.wire, SHOW_SECONDS):
+        case.wait_for_learning()
+        for _ in attempts(case.session.data_plane, SHOW_SECONDS):
             if (shown := self._port_of(host, vlan)) == expected:
                 break
         subject = f"{describe(host)} in VLAN {vlan}"
         case.log(f"MAC table: {subject} is on {shown or 'no port'}")
         if shown != expected:
-            ports = {port.name: case.portable(port) for port in self._switch.ports}
+            ports = {port.name: case.stable_port_name(port) for port in self._switch.ports}
             case.fail(
                 f"the MAC table has {subject} on {shown or 'no port'}; "
                 f"expected {expected or 'no entry'}",
@@ -47,7 +47,7 @@ class MacTable(Checks):
     def flush(self) -> None:
         """Make the whole switch forget what it has learned."""
         __tracebackhide__ = True
-        self._case.rig.scope.require_dedicated("flush the MAC table")
+        self._case.session.scope.require_dedicated("flush the MAC table")
         self._case.settle()
         self._switch.platform.mac_table.flush()
         self._case.log("flush the MAC table")
@@ -58,10 +58,10 @@ class MacTable(Checks):
         First it speaks once more, after a pause, and frames must find it before and after.
         """
         __tracebackhide__ = True
-        case, clock = self._case, self._case.rig.wire
+        case, clock = self._case, self._case.session.data_plane
         if case.config.ageing is None or host not in case.last_heard:
             raise ValueError("first configure Ageing(seconds), and send a frame from this host")
-        case.let_it_learn()
+        case.wait_for_learning()
         self._outlasts_pauses(host, vlan, PAUSE * case.config.ageing)
         ageing, (_, spoke) = case.config.ageing, case.last_heard[host]
         subject = f"{describe(host)}, with an ageing time of {ageing} s,"
@@ -95,7 +95,7 @@ class MacTable(Checks):
         for number, host in enumerate(hosts, 2):
             frame, origin = replace(hello, source=host), f"host {number} of {count}"
             case.send(on, frame, origin, logged=False).arrives(to_others)
-        must_fit = min(count, case.rig.profile.limits.get("mac_entries", count))
+        must_fit = min(count, case.session.profile.limits.get("mac_entries", count))
         direct, first = {on: flooded[on]}, len(case.probes)
         try:
             for number, host in enumerate(hosts, 2):
@@ -116,7 +116,7 @@ class MacTable(Checks):
         self, questions: Sequence[Probe], on: Port, must_fit: int, is_short: bool = False
     ) -> int:
         """Count the hosts that were reached without flooding, and the one that asks."""
-        known = Measure(1 + sum(probe.trace.seen.keys() == {on} for probe in questions), "hosts")
+        known = Measure(1 + sum(probe.sent.seen.keys() == {on} for probe in questions), "hosts")
         text = f"the MAC table held {known}"
         if is_short or known.value < must_fit:
             self._case.fall_short("MAC table", known, f"{text}; {must_fit} should fit")
@@ -128,7 +128,7 @@ class MacTable(Checks):
     def _outlasts_pauses(self, host: Address, vlan: int, pause: float) -> None:
         """Forwarding may forget a host that the table still lists."""
         __tracebackhide__ = True
-        case, wire, config = self._case, self._case.rig.wire, self._case.config
+        case, data_plane, config = self._case, self._case.session.data_plane, self._case.config
         port, spoke = case.last_heard[host]
         floods = {
             member: case.flood_of(member, UNTAGGED if mode.native == vlan else Tagged(vlan))
@@ -136,22 +136,27 @@ class MacTable(Checks):
             if config.carries(member, vlan)
         }
         is_plain = not (config.acls or config.stp or config.static_macs or config.switches[1:])
-        if not is_plain or port not in floods or len(floods) < 3 or wire.now() > spoke + pause:
+        if (
+            not is_plain
+            or port not in floods
+            or len(floods) < 3
+            or data_plane.now() > spoke + pause
+        ):
             return  # Frames could not tell a known host from an unknown one.
         asker = next(member for member in floods if member != port)
         (hello, to_others), (question, flooded) = floods[port], floods[asker]
         for is_last in False, True:
-            wire.skip(max(case.last_heard[host][1] + pause - wire.now(), 0))
-            case.let_it_learn()
+            data_plane.skip(max(case.last_heard[host][1] + pause - data_plane.now(), 0))
+            case.wait_for_learning()
             frame = replace(question, to=host, source=ASKER)
             case.send(asker, frame, f"a pause of {pause:.0f} s").arrives({port: flooded[port]})
             if not is_last:
                 case.send(port, replace(hello, source=host), "the end of a pause").arrives(
                     to_others
                 )
-                case.let_it_learn()
+                case.wait_for_learning()
 
     def _port_of(self, host: Address, vlan: int) -> str | None:
         return self._switch.platform.mac_table.entries(vlan).get(
-            self._case.rig.wire.mac(self._case.name, host)
+            self._case.session.data_plane.mac(self._case.name, host)
         )

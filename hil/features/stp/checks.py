@@ -40,7 +40,7 @@ class Stp(Neighbours):
                 self._expect(standings, began + after, ended + limit, _differing(standings, shown))
                 self._fail(f"within {limit + TOLERANCE:g} s", standings, shown)
                 return
-        took = self._wire.now() - began
+        took = self._data_plane.now() - began
         case.log(f"{self._describe(standings)} after {took:.1f} s")
         case.measure(f"until {self._portable(standings)}", Measure(took, "s"))
         too_soon = took < after - TOLERANCE
@@ -53,7 +53,7 @@ class Stp(Neighbours):
     def stays(self, standings: Mapping[Port, Standing]) -> None:
         """The ports keep these roles and states for longer than a hello time."""
         __tracebackhide__ = True
-        began = self._wire.now()
+        began = self._data_plane.now()
         until = began + HELLO + TOLERANCE
         for shown, asked in self._watch():
             if not standings.items() <= shown.items():
@@ -85,12 +85,12 @@ class Stp(Neighbours):
         case, tree = self._case, self._tree
         case.settle()
         while True:
-            asked = self._wire.now()
+            asked = self._data_plane.now()
             shown = {
                 # 802.1D has no backup role, though some switches show one.
                 port: ("alternate" if (role, tree.mode) == ("backup", "stp") else role, state)
                 for name in case.config.switches
-                for port, (role, state) in case.rig.switches[name]
+                for port, (role, state) in case.session.switches[name]
                 .platform.stp.standings(tree)
                 .items()
             }
@@ -100,13 +100,13 @@ class Stp(Neighbours):
                     self._follow(port, self._last_seen[port], shown[port])
             self._last_seen, self._last_asked = shown, asked
             yield shown, asked
-            self._wire.skip(POLL)
+            self._data_plane.skip(POLL)
 
     def _follow(self, port: Port, old: Standing, new: Standing) -> None:
         """Record the transitions of a port, and fail one that skips a state."""
         __tracebackhide__ = True
         mode, (old_role, old_state), (new_role, new_state) = self._tree.mode, old, new
-        closely_watched = self._wire.now() - self._last_asked < HELLO
+        closely_watched = self._data_plane.now() - self._last_asked < HELLO
         was_at_rest = old_state == "forwarding" or old_role not in ("root", "designated")
         if not closely_watched and (not was_at_rest or new_state in COMES_AFTER):
             return  # It may have passed through other states unseen.
@@ -121,7 +121,7 @@ class Stp(Neighbours):
 
     def _note(self, standings: Mapping[Port, Standing]) -> None:
         self._case.note_standings(standings)
-        self._case.rig.catch_up()
+        self._case.session.catch_up()
 
     def _fail(
         self, when: str, wanted: Mapping[Port, Standing], shown: Mapping[Port, Standing]
@@ -153,7 +153,7 @@ class Stp(Neighbours):
 
     def _portable(self, standings: Mapping[Port, Standing]) -> str:
         return ", ".join(
-            f"{self._case.portable(p)} {' '.join(how)}" for p, how in standings.items()
+            f"{self._case.stable_port_name(p)} {' '.join(how)}" for p, how in standings.items()
         )
 
 

@@ -12,7 +12,7 @@ import yaml
 from junitparser import JUnitXml
 
 from hil.cli.run import run
-from hil.pool.bench_specs import load_pool, seats
+from hil.pool.bench_specs import assign_slots, load_pool
 from hil.pool.remote import describe_lab, split_host
 from testbed.errors import InputError
 from testbed.lab import Lab, built_in_labs, load_lab
@@ -164,7 +164,7 @@ def test_only_virtual_labs_are_copied(tmp_path, monkeypatch, labs, workers, is_a
         Path(f"{name}.yaml").write_text(built_in_labs()["ovs"].read_text() + f"kept: /{name}\n")
     try:
         pool = load_pool(labs.split(), None, [])
-        outcome = " ".join(member.name for member in seats(pool, workers, is_auto))
+        outcome = " ".join(member.name for member in assign_slots(pool, workers, is_auto))
     except InputError as error:
         outcome = str(error)
     assert outcome == expected

@@ -34,12 +34,12 @@ SOURCE = r"""
         bench.acl(a).holds(bench.limits.acl_rules)
 
     def test_quotes_the_switch(bench):
-        pytest.fail(bench._case.rig.switch.platform.send("show vlan brief"))
+        pytest.fail(bench._case.session.switch.platform.send("show vlan brief"))
 
     def test_errs(bench):
         bench.configure(Access(*bench.ports(1), 10))
-        if bench._case.rig.lab.under_test[1].options.faults:
-            bench._case.rig.switch.platform.send("show garbage")
+        if bench._case.session.lab.under_test[1].options.faults:
+            bench._case.session.switch.platform.send("show garbage")
 
     def test_skips(bench): bench.ports(99)
 """

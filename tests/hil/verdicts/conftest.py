@@ -14,8 +14,8 @@ def judge(tmp_path):
     """Runs a test on a mock in this process. Returns its verdict, its message and its case."""
 
     def run(test, ports=4, **switch):
-        with open_runner(load_lab(str(mock_lab(tmp_path, ports, **switch)))) as session:
-            case = Case(session.rig, "case", None, lambda _: None)
+        with open_runner(load_lab(str(mock_lab(tmp_path, ports, **switch)))) as runner:
+            case = Case(runner.session, "case", None, lambda _: None)
             try:
                 failure = case.run(lambda: test(Bench(case)))
             except BenchError as error:

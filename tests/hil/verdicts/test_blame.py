@@ -16,7 +16,7 @@ def pair(bench):
 
 
 def shut_behind_our_back(bench, port):
-    console = MockConsole(bench._case.rig.wire._tester._cables[port])
+    console = MockConsole(bench._case.session.data_plane._tester._cables[port])
     for line in "enable", "configure terminal", f"interface {port.name}", "shutdown", "end":
         console.send(line)
 

@@ -40,10 +40,10 @@ def test_later_cases_keep_out_of_an_adopted_vlan():
             replies.extend(world.type("interface {5}", "switchport access vlan 100"))
 
     world, replies, wire = World(spare=1), [], Mishap(when=adopt)
-    with world.session(wire) as session:
-        assert session.try_out(scenario("static_is_moved_and_removed")) is None
+    with world.session(wire) as runner:
+        assert runner.try_out(scenario("static_is_moved_and_removed")) is None
         wire.lines.clear()
-        assert session.try_out(scenario("deleted_vlan_access")) is None
+        assert runner.try_out(scenario("deleted_vlan_access")) is None
     assert not [line for line in wire.lines if line.endswith("vlan 100")]
     assert "vlan 100" in world.configuration()
 
@@ -55,8 +55,8 @@ def test_an_access_list_that_a_colleague_binds_stays():
             world.type("interface {5}", line)
 
     world, bound = World(spare=1), []
-    with world.session(Mishap(when=adopt)) as session:
-        session.try_out(scenario("edited_rules_swapped"))
+    with world.session(Mishap(when=adopt)) as runner:
+        runner.try_out(scenario("edited_rules_swapped"))
     assert f"ip access-list extended {bound[0].split()[2]}" in world.configuration()
 
 
@@ -66,8 +66,8 @@ def test_an_access_list_that_a_colleague_binds_stays():
 )
 def test_a_vlan_in_another_ports_trunk_list_is_not_for_tests(kind, allowed, taken):
     trunk = ["interface {5}", "switchport mode trunk", f"switchport trunk allowed vlan {allowed}"]
-    with World(kind, trunk, spare=1).session() as session:
-        assert set(range(100, 1000)) - session.rig.free_vlans == taken
+    with World(kind, trunk, spare=1).session() as runner:
+        assert set(range(100, 1000)) - runner.session.free_vlans == taken
 
 
 @pytest.mark.parametrize("kind", DIALECTS)

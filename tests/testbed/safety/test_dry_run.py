@@ -25,7 +25,7 @@ def test_the_commands_are_those_of_a_real_run(monkeypatch, kind, case):
     monkeypatch.setattr(dry_run, "reach", lambda lab: world.reach(wire))
     with dry_run.rehearsal(world.lab, printed) as plugin:
         exec(write_script(scenario(case)), names := {})
-        rehearsed = RehearsedCase(plugin._rig, case, None, print)
+        rehearsed = RehearsedCase(plugin._session, case, None, print)
         rehearsed.run(lambda: names[f"test_{case}"](RehearsedBench(rehearsed, print)))
     assert changes(wire.lines) == []
     with world.session(wire) as session:

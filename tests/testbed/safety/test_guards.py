@@ -29,17 +29,17 @@ MANY_RULES = [Deny(source=f"192.0.2.{host}") for host in range(100)]
 )
 def test_a_change_outside_the_lab_file_sends_nothing(change, message):
     world, wire = World(dedicated=False, isolated=False), Mishap()
-    with world.session(wire) as session:
+    with world.session(wire) as runner:
         wire.lines.clear()
         with pytest.raises((BenchError, Lacking), match=message):
-            session.rig.switch.apply(Config().changed(change))
+            runner.session.switch.apply(Config().changed(change))
         assert all(line.startswith("show ") for line in wire.lines)
 
 
 @pytest.mark.parametrize("line", ["write memory", "wr", "do copy run start", " Reload in 5"])
 def test_no_driver_can_save_or_reload(line):
-    with World().session() as session, pytest.raises(BenchError, match="would outlast the run"):
-        session.rig.switch.platform.send(line)
+    with World().session() as runner, pytest.raises(BenchError, match="would outlast the run"):
+        runner.session.switch.platform.send(line)
 
 
 @pytest.mark.parametrize("text", ["100\nreload", "100; reload", "$(reload)"])

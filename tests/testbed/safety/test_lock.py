@@ -68,8 +68,8 @@ def test_of_two_runs_that_start_at_once_the_later_mark_stands():
 
 def test_a_switch_that_no_case_uses_keeps_its_lock():
     world, wire = World("ring"), Mishap()
-    with world.session(wire) as session:
+    with world.session(wire) as runner:
         world.clock.sleep(400)
         wire.lines.clear()
-        session.rig.prove_cables()
+        runner.session.prove_cables()
         assert sum(line.startswith("description hil lock") for line in wire.lines) == 6 + 4 + 4

@@ -15,7 +15,7 @@ SOURCE = """
         a, b = bench.ports(2)
         bench.configure(Access(a, 10), Access(b, 10))
         bench.send(a, broadcast()).is_dropped()
-    def test_errs(bench): raise ValueError(bench._case.rig.lab)
+    def test_errs(bench): raise ValueError(bench._case.session.lab)
     def test_dies(bench): os._exit(9)
 """
 

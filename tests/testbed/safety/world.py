@@ -73,10 +73,10 @@ class World:
     @contextmanager
     def session(self, wrap=lambda transport: transport):
         with self.reach(wrap) as reach, LabSession(self.lab, reach).held() as hardware:
-            rig = BenchSession(hardware, self.lab)
-            rig.prove_cables()
+            session = BenchSession(hardware, self.lab)
+            session.prove_cables()
             self.notes = hardware.notes
-            yield ScenarioRunner(rig)
+            yield ScenarioRunner(session)
 
     def run(self, case, mishap):
         with suppress(BenchError, Failure, Killed), self.session(mishap) as session:
