@@ -1,6 +1,6 @@
 """The configuration that a case has set, in vendor-neutral terms."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -8,7 +8,7 @@ from testbed.features.acl import Acl
 from testbed.features.fdb import Ageing, StaticMac
 from testbed.features.stp import SpanningTree, StpPort
 from testbed.features.vlan import Access, DeleteVlan, PortMode, Trunk, invalid_ids
-from testbed.setting import Link, Setting
+from testbed.setting import Link, Setting, with_item
 from testbed.vocabulary import Port
 
 # Released platforms import the settings from here.
@@ -26,6 +26,7 @@ __all__ = [
 ]
 
 Change = Setting
+S = TypeVar("S", bound=Setting)
 V = TypeVar("V")
 
 
@@ -45,6 +46,31 @@ class Config:
     stp_ports: Mapping[Port, StpPort] = field(default_factory=dict)
     peers: Mapping[Port, Port] = field(default_factory=dict)
     """The far end of each port that is cabled to another switch."""
+    others: Mapping[tuple[type[Setting], Hashable], Setting] = field(default_factory=dict)
+    """The settings that have no member above. See `with_setting` and `settings_of`."""
+
+    def with_setting(self, kind: type[S], slot: Hashable, setting: S | None) -> "Config":
+        """Return a copy with this setting, or for None with none, in a slot such as a port."""
+        return replace(self, others=with_item(self.others, (kind, slot), setting))
+
+    def settings_of(self, kind: type[S]) -> list[S]:
+        """Return the settings of one type that are in force."""
+        return [setting for setting in self.settings() if isinstance(setting, kind)]
+
+    def settings(self) -> Iterator[Setting]:
+        """Yield every setting that is in force. A bridge priority shows in `on(switch).stp`."""
+        yield from self.ports.values()
+        yield from (Link(port, up=False) for port in self.shut)
+        yield from filter(None, [self.stp, *self.stp_ports.values()])
+        yield from (StaticMac(mac, vlan, port) for (vlan, mac), port in self.static_macs.items())
+        if self.ageing:
+            yield Ageing(self.ageing)
+        yield from self.acls.values()
+        yield from self.others.values()
+
+    def touched_vlans(self) -> frozenset[int]:
+        """Return the VLANs that exist, and those that a setting names."""
+        return self.vlans.union(*(setting.touched_vlans() for setting in self.settings()))
 
     @property
     def switches(self) -> list[str]:
@@ -63,6 +89,7 @@ class Config:
             acls=_on(switch, self.acls),
             stp=stp,
             stp_ports=_on(switch, self.stp_ports),
+            others={slot: one for slot, one in self.others.items() if is_on(switch, one)},
         )
 
     def changed(self, *changes: Setting) -> "Config":
@@ -124,8 +151,15 @@ class Config:
         return str(port) if len(self.switches) > 1 else port.name
 
     def describe(self, port: Port) -> str:
-        shut, acl = ", shut" * (not self.is_up(port)), ", ACL" * (port in self.acls)
+        shut = "" if self.is_up(port) else ", shut"
+        acl = ", ACL" if port in self.acls else ""
         return f"{self.mode(port) or 'no VLAN'}{shut}{acl}"
+
+
+def is_on(switch: str, setting: Setting) -> bool:
+    """Whether a setting is made on a switch: it touches one of its ports, or no port at all."""
+    ports = setting.touched_ports()
+    return not ports or any(port.switch == switch for port in ports)
 
 
 def _as_setting(change: object) -> Setting:

@@ -1,9 +1,19 @@
 """What every setting declares. A scenario's YAML form of a setting is derived from its fields."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from functools import cache
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    TypeVar,
+    get_args,
+    get_type_hints,
+)
 
 from testbed.vocabulary import Port
 
@@ -31,9 +41,12 @@ class Setting(ABC):
     is_hitless: ClassVar[bool] = False
     """Whether frames that pass before and after it must also pass while it is being made."""
 
-    @abstractmethod
     def applied_to(self, config: "Config") -> "Config":
-        """Return the configuration with this setting made."""
+        """Return the configuration with this setting made.
+
+        By default it takes the place of one of its type with the same value in the `key` field.
+        """
+        return config.with_setting(type(self), getattr(self, self.key[1]), self)
 
     @abstractmethod
     def sentence(self) -> str:
@@ -46,6 +59,18 @@ class Setting(ABC):
     def rights(self) -> Mapping[Right, str]:
         """Return what the lab file must allow for it, each with the purpose."""
         return {}
+
+    def rights_in(self, config: "Config") -> Mapping[Right, str]:
+        """Return the rights that it needs as a part of one switch's configuration."""
+        return self.rights()
+
+    def touched_ports(self) -> frozenset[Port]:
+        """Return the ports that it changes: by default, each `Port` in its fields."""
+        return frozenset(value for value, _ in _leaves(self) if isinstance(value, Port))
+
+    def touched_vlans(self) -> frozenset[int]:
+        """Return the VLANs that it changes: by default, each `VlanId` in its fields."""
+        return frozenset(value for value, is_vlan in _leaves(self) if is_vlan)
 
     def arguments(self) -> Mapping[str, Any]:
         """Return its fields as a person would give them."""
@@ -67,6 +92,30 @@ class Link(Setting):
 
     def sentence(self) -> str:
         return "{port} is brought up" if self.up else "{port} is shut down"
+
+
+def _leaves(value: Any, is_vlan: bool = False) -> Iterator[tuple[Any, bool]]:
+    """Yield each plain value or port inside a setting, and whether its field holds VLAN ids."""
+    if isinstance(value, Port | str | bytes):
+        yield value, False
+    elif is_dataclass(value):
+        kind: type = type(value)
+        for name, holds_vlans in _vlan_fields(kind).items():
+            yield from _leaves(getattr(value, name), holds_vlans)
+    elif isinstance(value, Iterable):
+        for item in value.items() if isinstance(value, Mapping) else value:
+            yield from _leaves(item, is_vlan)
+    elif value is not None:
+        yield value, is_vlan
+
+
+@cache
+def _vlan_fields(kind: type) -> dict[str, bool]:
+    def names_vlan(hint: object) -> bool:
+        return hint == VlanId or any(map(names_vlan, get_args(hint)))
+
+    hints = get_type_hints(kind, include_extras=True)
+    return {one.name: names_vlan(hints[one.name]) for one in fields(kind)}
 
 
 def require_numbers(vlans: Iterable[object]) -> None:

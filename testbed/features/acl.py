@@ -1,17 +1,19 @@
 """Access lists: which frames a port lets in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from ipaddress import IPv4Network, IPv6Network
 from typing import TYPE_CHECKING, ClassVar, Literal, get_args
 
-from testbed.setting import HostAddress, Setting, with_item
+from testbed.setting import HostAddress, Right, Setting, with_item
 from testbed.vocabulary import IpProtocol, Port, require_mac
 
 if TYPE_CHECKING:
     from testbed.config import Config
 
 RANK = 3
+SHARED_ACL_RULES = 64
+"""More than this many rules on a switch count as filling its table."""
 
 Family = Literal["mac", "ipv4", "ipv6"]
 Ports = int | tuple[int, int]
@@ -88,6 +90,16 @@ class Acl(Setting):
                 raise ValueError("a MAC rule has only a source and a destination")
             for address in filter(None, [rule.source, rule.destination]):
                 require_mac(address) if family == "mac" else self.network(address)
+
+    def rights_in(self, config: "Config") -> Mapping[Right, str]:
+        rules = sum(len(acl.rules) for acl in config.acls.values())
+        return {"dedicated": "to fill the ACL table"} if rules > SHARED_ACL_RULES else {}
+
+    def touched_ports(self) -> frozenset[Port]:
+        return frozenset([self.port])  # The default would search thousands of rules.
+
+    def touched_vlans(self) -> frozenset[int]:
+        return frozenset()
 
     def applied_to(self, config: "Config") -> "Config":
         return replace(config, acls=with_item(config.acls, self.port, self))

@@ -36,6 +36,9 @@ class Access(Setting):
     def check(self, config: "Config") -> None:
         _require_valid_ids(self)
 
+    def touched_vlans(self) -> frozenset[int]:
+        return self.vlans - invalid_ids(self)
+
     def applied_to(self, config: "Config") -> "Config":
         return _with_mode(config, self)
 
@@ -69,6 +72,9 @@ class Trunk(Setting):
 
     def check(self, config: "Config") -> None:
         _require_valid_ids(self)
+
+    def touched_vlans(self) -> frozenset[int]:
+        return self.vlans - invalid_ids(self)
 
     def applied_to(self, config: "Config") -> "Config":
         return _with_mode(config, self)
@@ -112,7 +118,7 @@ PortMode = Access | Trunk
 
 
 def invalid_ids(mode: PortMode) -> frozenset[int]:
-    """Return the ids in a port mode that no switch should accept."""
+    """Return the ids in a port mode that no switch should accept. They are nobody's VLANs."""
     return frozenset(vlan for vlan in mode.vlans if vlan not in VLAN_IDS)
 
 

@@ -10,12 +10,13 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator
 
-from testbed.acl import Acl
-from testbed.config import Config
+from testbed.acl import Acl, RemoveAcl
+from testbed.config import Access, Ageing, Config, DeleteVlan, StaticMac, Trunk
 from testbed.documents import Document
 from testbed.errors import abridged
 from testbed.interfaces import Transport
-from testbed.stp import SpanningTree, Standing
+from testbed.setting import Link, Setting
+from testbed.stp import BridgePriority, SpanningTree, Standing, StpPort
 from testbed.vocabulary import Port
 
 PROFILES = Path(__file__).with_name("profiles")
@@ -82,6 +83,8 @@ class RollbackTimer:
 class Driver(ABC):
     """One area of a switch's configuration. Output that cannot be read raises `BenchError`."""
 
+    setting_types: ClassVar[tuple[type[Setting], ...]] = ()
+    """The settings that it makes. A case with a setting that no driver declares is skipped."""
     is_volatile: ClassVar[bool] = False
     """Whether the switch may drop these settings by itself, so that they are read each time."""
 
@@ -137,6 +140,8 @@ class Driver(ABC):
 class LinkDriver(Driver):
     """Shutting ports. A section is a port's name."""
 
+    setting_types = (Link,)
+
     def snapshot(self) -> Settings:
         return {port.name: {"link": "up" if up else "down"} for port, up in self.enabled().items()}
 
@@ -160,6 +165,7 @@ class LinkDriver(Driver):
 class MacTableDriver(Driver):
     """Static addresses and ageing, and the table itself."""
 
+    setting_types = StaticMac, Ageing
     is_volatile = True
 
     @abstractmethod
@@ -176,12 +182,16 @@ class MacTableDriver(Driver):
 
 
 class AclDriver(Driver):
+    setting_types = Acl, RemoveAcl
+
     @abstractmethod
     def hits(self, acl: Acl) -> list[int]:
         """Read how many frames each rule of a loaded list has matched."""
 
 
 class StpDriver(Driver):
+    setting_types = SpanningTree, BridgePriority, StpPort
+
     @abstractmethod
     def standings(self, tree: SpanningTree) -> Mapping[Port, Standing]:
         """Read each port's role and state. One that is not in the tree is disabled."""
@@ -190,6 +200,7 @@ class StpDriver(Driver):
 class Platform(Driver):
     """One switch's command line, and the driver of its ports' modes and VLANs."""
 
+    setting_types = Access, Trunk, DeleteVlan
     Options: ClassVar[type[Document]] = Document
     profile: ClassVar[Path]
     terminal: ClassVar[Terminal]

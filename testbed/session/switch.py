@@ -4,16 +4,17 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
-from testbed.config import Config
-from testbed.errors import BenchError, Unrestored
+from testbed.config import Config, is_on
+from testbed.errors import BenchError, Lacking, Unrestored
 from testbed.interfaces import Clock
 from testbed.platforms.base import Platform
 from testbed.safety.comparison import ConfigComparison, section_of
-from testbed.safety.guards import Scope, vlans_of
+from testbed.safety.guards import Scope, require_in_lab
 from testbed.safety.journal import Journal
 from testbed.safety.lock import SwitchLock
 from testbed.safety.retry import Retry
 from testbed.safety.transaction import DriverTransaction, DryRunTransaction
+from testbed.setting import Setting
 from testbed.vocabulary import Port
 
 SendCommands = Callable[[Sequence[str]], None]
@@ -62,6 +63,9 @@ class Switch:
         *self._parts, self._links = (
             part(name, driver, journal, send) for name, driver in platform.drivers.items()
         )
+        self._setting_types = tuple(
+            kind for driver in platform.drivers.values() for kind in driver.setting_types
+        )
 
     @property
     def free_vlans(self) -> frozenset[int]:
@@ -103,22 +107,35 @@ class Switch:
         """Keep the lock and the rollback timer from running out."""
         self._claim.renew()
 
+    def require(self, setting: Setting) -> None:
+        """Raise `Lacking` unless the lab file gives a setting's rights, and it has a driver."""
+        self.scope.require_rights(setting.rights())
+        self._require_driver(setting)
+
+    def _require_driver(self, setting: Setting) -> None:
+        if not isinstance(setting, self._setting_types):
+            name = type(setting).__name__
+            raise Lacking(f"needs a driver for {name}, which the platform of {self.name} lacks")
+
     def apply(self, config: Config) -> list[str]:
         """Send, and return, the commands that take the switch from where it is to `config`."""
-        if not self.scope.dedicated and vlans_of(config) - self._vlans:
+        vlans = config.touched_vlans()
+        if not self.scope.dedicated and vlans - self._vlans:
             # A colleague may have been quick.
-            self._taken |= self.platform.vlans_in_use() & vlans_of(config) - self._vlans
+            self._taken |= self.platform.vlans_in_use() & vlans - self._vlans
         self.scope.guard(config, self._found_in_use | self._taken)
+        for setting in config.settings():
+            self._require_driver(setting)
         parts = [*self._parts, self._links]
         wanted = [part.driver.settings(config) for part in parts]
         self.renew()
         has_left_some = [self._hand_over(*pair) for pair in zip(parts, wanted, strict=True)]
-        self._vlans |= vlans_of(config)
+        self._vlans |= vlans
         commands = [c for part, one in zip(parts, wanted, strict=True) for c in part.apply(one)]
         if has_left_some[0]:
             self._taken |= self.platform.vlans_in_use() & self._vlans - config.vlans
             self.scope.guard(config, self._taken)  # The case itself may have wanted it deleted.
-        self._vlans = vlans_of(config)
+        self._vlans = vlans
         return commands
 
     def unmet(self) -> list[str]:
@@ -234,6 +251,17 @@ class Switch:
                     raise BenchError(text)
                 if not self.journal.is_unproved:
                     self._note(f"{text}; it is left so")
+
+
+def require_support(switches: Collection[Switch], setting: Setting) -> None:
+    """Raise `Lacking` unless each of these switches that a setting is made on can take it.
+
+    A port that none of them has is a `BenchError`.
+    """
+    require_in_lab(setting, frozenset(port for switch in switches for port in switch.ports))
+    for switch in switches:
+        if is_on(switch.name, setting):
+            switch.require(setting)
 
 
 def restore_all(switches: Sequence[Switch], force: bool = False) -> None:
