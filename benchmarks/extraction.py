@@ -28,7 +28,7 @@ from agents.extraction.workflow import WORKFLOW, Proposals, new_reading
 from agents.model import Call, Model, ModelOptions
 from agents.model.calls import R
 from agents.workflow import run
-from generators.graph.schema import Manual
+from generators.graph.schema import ManualFact
 from generators.manuals import Chunk, chunks, read_manual
 from testbed.errors import BenchError, InputError
 from testbed.formats.files import read_bytes
@@ -73,7 +73,7 @@ def extract(chunk: Chunk, model: Model, one_prompt: bool) -> Found:
     for one in proposals[0] if proposals else ():
         subject, value = rules.read(one, passage, one.quote)
         proposed.add(" ".join([subject or one.subject, one.relation, *value]))
-    edition = Edition("manual", Manual(document=chunk.document), [chunk])
+    edition = Edition("manual", ManualFact(document=chunk.document), [chunk])
     drafts = edition.drafts((chunk, one) for one in reading.findings)
     kept = (drafts if one_prompt else merge(drafts, {}, model.ask)).values()
     final = {" ".join([one.subject, one.relation, *one.value]) for one in kept}

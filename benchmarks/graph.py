@@ -15,35 +15,35 @@ from tempfile import TemporaryDirectory
 from generators.derive.outlines import derive_outlines
 from generators.derive.suite import by_recipes
 from generators.graph.device_graph import graph_for
-from generators.graph.schema import Node, edges
+from generators.graph.schema import GraphNode, edges
 from generators.graph.stores import Store, open_store
 
 SIZES = 5_000, 50_000
 ROUNDS = 3
 
 
-def facts(count: int) -> list[Node]:
+def facts(count: int) -> list[GraphNode]:
     """Groups of 25 nodes and 50 edges. Each gives cases from its rule, and paths of its machine."""
     return [
-        Node(id="vlan", kind="feature", fact={}),
-        Node(id="stp", kind="feature", fact={}),
-        Node(id="vlan.size", kind="parameter", fact={}),
+        GraphNode(id="vlan", kind="feature", fact={}),
+        GraphNode(id="stp", kind="feature", fact={}),
+        GraphNode(id="vlan.size", kind="parameter", fact={}),
         *(node for number in range(count // 25) for node in _group(number)),
     ]
 
 
-def _group(n: int) -> Iterator[Node]:
+def _group(n: int) -> Iterator[GraphNode]:
     sizes = [f"s{n}_{index}" for index in range(14)]
     for index, size in enumerate(sizes):
         fact = {"says": f"{50 + index} bytes", "means": 50 + index}
-        yield Node(id=f"vlan.size.{size}", kind="value", fact=fact)
+        yield GraphNode(id=f"vlan.size.{size}", kind="value", fact=fact)
     rule = {"claim": "{size} arrive.", "recipe": "ingress", "then": "red"}
-    yield Node(id=f"vlan.r{n}", kind="rule", fact=rule | {"applies_to": {"size": sizes}})
+    yield GraphNode(id=f"vlan.r{n}", kind="rule", fact=rule | {"applies_to": {"size": sizes}})
     given = {"mode": "stp", "watch": "role", "ports": {"a": {}}}
     machine = {"start": "designated", "recipe": "walk", "given": given}
-    yield Node(id=f"stp.m{n}", kind="machine", fact=machine)
+    yield GraphNode(id=f"stp.m{n}", kind="machine", fact=machine)
     for state in "designated", "root", "disabled":
-        yield Node(id=f"stp.m{n}.{state}", kind="state", fact={})
+        yield GraphNode(id=f"stp.m{n}.{state}", kind="state", fact={})
     for step, event in {
         "designated.root": {"hear": {"a": {}}},
         "root.designated": {"hear": {"a": None}},
@@ -51,8 +51,10 @@ def _group(n: int) -> Iterator[Node]:
         "designated.disabled": {"link": False},
         "disabled.designated": {"link": True},
     }.items():
-        yield Node(id=f"stp.m{n}.{step}", kind="transition", fact={"trigger": "t", "play": [event]})
-    yield Node(id=f"vlan.c{n}", kind="command", fact={"text": "c", "sets": ["size"]})
+        yield GraphNode(
+            id=f"stp.m{n}.{step}", kind="transition", fact={"trigger": "t", "play": [event]}
+        )
+    yield GraphNode(id=f"vlan.c{n}", kind="command", fact={"text": "c", "sets": ["size"]})
 
 
 def timed(action: Callable[[], object]) -> tuple[float, float]:
@@ -62,7 +64,7 @@ def timed(action: Callable[[], object]) -> tuple[float, float]:
     return time.monotonic() - wall, time.process_time() - cpu
 
 
-def measure(store: Store, nodes: list[Node]) -> tuple[float, ...]:
+def measure(store: Store, nodes: list[GraphNode]) -> tuple[float, ...]:
     def generate() -> None:
         scenarios, unwritten = by_recipes(derive_outlines(graph_for(store.read())))
         assert scenarios

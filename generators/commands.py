@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 from testbed.session.lab_option import LabOrMock
 
 LabOption = Annotated[str | None, typer.Option(help="The lab whose `graph:` and `device:` to use.")]
-Version = Annotated[
+GraphArgument = Annotated[
     str, typer.Argument(help="A SQLite file, a YAML file, a Bolt URL, or `built-in`.")
 ]
 
@@ -97,22 +97,24 @@ def coverage(
     import generators.derive.coverage
     from generators.graph.device_graph import graph_for, read_nodes
     from generators.graph.stores import is_url
-    from generators.imported_tests.lacks import lacks
+    from generators.imported_tests.gaps import coverage_gaps
     from hil.reports.files import read_results
 
     has_run = run or Path("hil-out").exists()
-    if not has_run and (lines := list(lacks(graph_for(read_nodes(graph))))):
+    if not has_run and (lines := list(coverage_gaps(graph_for(read_nodes(graph))))):
         print(*lines, sep="\n")
         return
     results = read_results(run or Path("hil-out"))
     if not graph and is_url(results.run.graph or ""):  # No file picks where the password goes.
         raise InputError(f"that run used Neo4j: give --graph {results.run.graph}")
     in_force = graph_for(read_nodes(graph or results.run.graph), results.run.device)
-    print(*generators.derive.coverage.coverage(in_force, results), *lacks(in_force), sep="\n")
+    print(
+        *generators.derive.coverage.coverage(in_force, results), *coverage_gaps(in_force), sep="\n"
+    )
 
 
 @graph_commands.command()
-def diff(old: Version, new: Version) -> None:
+def diff(old: GraphArgument, new: GraphArgument) -> None:
     """List the facts that were added, removed or changed between two versions of a graph."""
     import generators.graph.diff
     from generators.graph.diff import read_version

@@ -7,7 +7,7 @@ from agents import files
 from agents.extraction import wording
 from agents.extraction.rules import Finding, Passage
 from agents.model import one_line
-from generators.graph.schema import DEVICE, Evidence, Manual, Node, Statement
+from generators.graph.schema import DEVICE, GraphNode, ManualFact, ManualQuote, Statement
 from generators.manuals import Chunk
 from testbed.errors import InputError, unknown
 
@@ -19,7 +19,7 @@ Statements = dict[str, Statement]
 class Edition:
     id: str
     """Of the manual's node, which all its editions share."""
-    manual: Manual
+    manual: ManualFact
     chunks: Sequence[Chunk]
 
     def drafts(self, findings: Iterable[tuple[Chunk, Finding]]) -> Statements:
@@ -56,22 +56,22 @@ class Edition:
             evidence[id] += one.evidence
         return {id: _resting_on(one, evidence[id]) for id, one in statements.items()}
 
-    def written_into(self, nodes: Sequence[Node], statements: Statements) -> list[Node]:
+    def written_into(self, nodes: Sequence[GraphNode], statements: Statements) -> list[GraphNode]:
         origin, device = self.manual.document, self.manual.device
         written = {
             node.id if node.kind in ("statement", "manual") else node.key: node for node in nodes
         }
         if device and not any(node.id == DEVICE + device for node in nodes):
-            written[DEVICE + device] = Node(
+            written[DEVICE + device] = GraphNode(
                 id=DEVICE + device, kind="device", origin=origin, fact={}
             )
-        written[self.id] = Node(id=self.id, kind="manual", origin=origin, fact=self.manual)
+        written[self.id] = GraphNode(id=self.id, kind="manual", origin=origin, fact=self.manual)
         for id, one in statements.items():
             if id not in written or written[id].fact != one:
-                written[id] = Node(id=id, kind="statement", origin=origin, fact=one)
+                written[id] = GraphNode(id=id, kind="statement", origin=origin, fact=one)
         return list(written.values())
 
-    def _traced(self, old: Evidence) -> Evidence | None:
+    def _traced(self, old: ManualQuote) -> ManualQuote | None:
         """Find a quote again, on whatever page it now is. This takes no model."""
         if old.manual != self.id:
             return old
@@ -84,16 +84,19 @@ class Edition:
                 return self._evidence(chunk, old.quote)
         return None
 
-    def _evidence(self, chunk: Chunk, quote: str) -> Evidence:
+    def _evidence(self, chunk: Chunk, quote: str) -> ManualQuote:
         source = one_line(f"{self.manual.document}, {chunk.place(quote)}")
         heading = passage_of(chunk).heading
-        return Evidence(
+        return ManualQuote(
             source=source, quote=quote, manual=self.id, heading=heading, chunk=chunk.digest
         )
 
 
 def edition_of(
-    manual: Manual, chunks: Sequence[Chunk], nodes: Sequence[Node], replaces: str | None = None
+    manual: ManualFact,
+    chunks: Sequence[Chunk],
+    nodes: Sequence[GraphNode],
+    replaces: str | None = None,
 ) -> Edition:
     """A manual is known by its file's name, its device and its release."""
     peers = {
@@ -115,7 +118,7 @@ def passage_of(chunk: Chunk) -> Passage:
     return Passage(heading=one_line(" > ".join(headings)), text=chunk.text, above=above)
 
 
-def statements_in(nodes: Iterable[Node]) -> Statements:
+def statements_in(nodes: Iterable[GraphNode]) -> Statements:
     return {node.id: node.fact for node in nodes if node.kind == "statement"}
 
 
@@ -123,7 +126,7 @@ def standing(statements: Mapping[str, Statement]) -> Statements:
     return {id: one for id, one in statements.items() if one.status in ("pending", "approved")}
 
 
-def _resting_on(statement: Statement, evidence: Sequence[Evidence]) -> Statement:
+def _resting_on(statement: Statement, evidence: Sequence[ManualQuote]) -> Statement:
     if evidence:
         distinct = tuple(dict.fromkeys(evidence))
         return statement.model_copy(update={"evidence": distinct, "source": distinct[0].source})

@@ -27,7 +27,7 @@ from agents.model import Model, ModelOptions, one_line
 from agents.model.prompts import size
 from agents.workflow import concurrently, run
 from generators.graph.ingest import held_by, renew_store
-from generators.graph.schema import Manual, Node
+from generators.graph.schema import GraphNode, ManualFact
 from generators.graph.stores import Store
 from generators.manuals import Chunk, chunks, read_manual, worth_reading
 from hil.results import Exit
@@ -90,16 +90,18 @@ def _check(paths: Sequence[Path], request: Request) -> None:
     if request.replaces and len(paths) > 1:
         raise InputError("--replaces takes one manual")
     try:
-        Manual(document="any", device=request.device, release=request.release)
+        ManualFact(document="any", device=request.device, release=request.release)
     except ValidationError as error:
         first = error.errors()[0]
         cause = first["msg"].removeprefix("Value error, ")
         raise InputError(f"--{first['loc'][0]}: {cause}") from None
 
 
-def _plan(path: Path, nodes: Sequence[Node], request: Request) -> tuple[Edition, list[Chunk]]:
+def _plan(path: Path, nodes: Sequence[GraphNode], request: Request) -> tuple[Edition, list[Chunk]]:
     every = chunks(read_manual(path))
-    manual = Manual(document=one_line(path.name), device=request.device, release=request.release)
+    manual = ManualFact(
+        document=one_line(path.name), device=request.device, release=request.release
+    )
     edition = edition_of(manual, every, nodes, request.replaces)
     selection = worth_reading(every, ontology().terms)
     read = set() if request.again else set(edition.manual.chunks)
@@ -175,7 +177,7 @@ class _Reader:
         edition = replace(edition, manual=edition.manual.model_copy(update={"chunks": digests}))
         changes: list[str] = []
 
-        def change(nodes: list[Node]) -> list[Node]:
+        def change(nodes: list[GraphNode]) -> list[GraphNode]:
             old = statements_in(nodes)
             revised = edition.revise(old, new)
             changes.extend(

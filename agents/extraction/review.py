@@ -12,7 +12,7 @@ from agents.extraction.rules import warning
 from agents.model import one_line
 from agents.review import Pending
 from generators.graph.ingest import amend_store
-from generators.graph.schema import Assertion, Node, Statement
+from generators.graph.schema import Assertion, GraphNode, Statement
 from generators.graph.stores import Store, is_yaml, open_store
 from hil.scenario import fields
 from testbed.documents import load_edit
@@ -62,7 +62,7 @@ class PendingFact:
     def _decide(self, **changes: Any) -> str:
         lines: list[str] = []
 
-        def change(nodes: list[Node]) -> list[Node]:
+        def change(nodes: list[GraphNode]) -> list[GraphNode]:
             statements = standing(statements_in(nodes))
             if self.name not in statements or statements[self.name].status != "pending":
                 raise InputError(f"{self.name} is no longer pending")

@@ -12,8 +12,8 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from agents.requirements.found import ID, LeftOut, RequirementList, ends_sentence, id_in, one_line
 from agents.requirements.outline import COMMENT, STRUCK_OUT, OutlinePart, split
 from agents.requirements.tables import Table
+from generators.formats.sheets import StruckOut
 from generators.manuals.markup import FRONT_MATTER, escape_placeholders, read_html
-from generators.sheets import StruckOut
 from testbed.formats.files import BadContent
 
 _DEEPEST = 100

@@ -10,7 +10,7 @@ from agents.requirements.markdown import read_markdown
 from agents.requirements.plain import read_plain
 from agents.requirements.tables import delimiter_of, read_sheet
 from generators.derive.suite import note
-from generators.sheets import csv_rows, excel_sheets
+from generators.formats.sheets import csv_rows, excel_sheets
 from testbed.errors import InputError, abridged
 from testbed.formats.files import BadContent, naming, read_bytes, read_text
 from testbed.formats.yaml_reader import YamlReader

@@ -15,7 +15,7 @@ from agents.requirements.found import (
     id_in,
     one_line,
 )
-from generators.sheets import ROWS_ABOVE_HEADER, Row, StruckOut, column_names, csv_top
+from generators.formats.sheets import ROWS_ABOVE_HEADER, SheetRow, StruckOut, column_names, csv_top
 
 _ID_COLUMN = re.compile(
     "(req|requirement|test|case|testcase|tc|issue)?(id|key)|(req|requirement)(no|number)"
@@ -26,13 +26,13 @@ _SHORT_NAME = re.compile(r"(\S+ )?([A-Za-z]{1,4}\.|\w+\?)")
 """A column's name that ends as a sentence does: Req. No., Automated?"""
 _LONGEST_COLUMN_NAME = 40
 
-PlacedRow = tuple[str, Row]
+PlacedRow = tuple[str, SheetRow]
 """A row, after its source."""
 
 
 @dataclass(frozen=True)
 class Table:
-    header: Row
+    header: SheetRow
     rows: Sequence[PlacedRow]
 
     def all_rows(self) -> list[PlacedRow]:
@@ -105,14 +105,14 @@ def read_table(table: Table, above: Sequence[str]) -> RequirementList:
     return read
 
 
-def _text(header: Row, cells: dict[int, str]) -> str:
+def _text(header: SheetRow, cells: dict[int, str]) -> str:
     if not any(header):
         return ", ".join(cells.values())
     names = dict(enumerate(header))
     return "\n".join(f"{names[n]}: {cell}" if names.get(n) else cell for n, cell in cells.items())
 
 
-def _filled(row: Row) -> list[str]:
+def _filled(row: SheetRow) -> list[str]:
     return [one_line(cell) for cell in row if cell.strip()]
 
 
@@ -127,7 +127,7 @@ def _id_column(table: Table) -> int | None:
     return 0 if firsts and all(re.fullmatch(shape, cell) for cell in firsts) else None
 
 
-def _header_index(rows: Sequence[Row]) -> int | None:
+def _header_index(rows: Sequence[SheetRow]) -> int | None:
     """Return the first row that fills most columns, if its cells look like names."""
     widest = max((len(_filled(row)) for row in rows), default=0)
     for n, row in enumerate(rows):
@@ -142,7 +142,7 @@ def _header_index(rows: Sequence[Row]) -> int | None:
     return None
 
 
-def _names_id_later(rows: Sequence[Row]) -> bool:
+def _names_id_later(rows: Sequence[SheetRow]) -> bool:
     return any(_ID_COLUMN.fullmatch(name) for row in rows for name in column_names(row[:1]))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from generators.graph.schema import Node, Parameter
+from generators.graph.schema import GraphNode, ParameterFact
 from testbed.profile import LIMITS
 
 # A case names its distance from the capacity, so the same script suits any switch.
@@ -13,9 +13,9 @@ AROUND_CAPACITY = {
 }
 
 
-def with_boundaries(parameter: Node, values: Sequence[Node]) -> list[Node]:
+def with_boundaries(parameter: GraphNode, values: Sequence[GraphNode]) -> list[GraphNode]:
     """Return the stated values, and one for each boundary that none of them is at."""
-    fact: Parameter = parameter.fact
+    fact: ParameterFact = parameter.fact
     missing: dict[str, dict[str, object]] = {}
     for number in _edge_numbers(fact) - {value.fact.number for value in values}:
         says = (fact.says or parameter.name + " {}").replace("{}", str(number))
@@ -25,7 +25,7 @@ def with_boundaries(parameter: Node, values: Sequence[Node]) -> list[Node]:
         missing |= {name: {"says": says, "means": n} for name, (n, says) in AROUND_CAPACITY.items()}
     named = {value.name for value in values}
     derived = [
-        Node(
+        GraphNode(
             id=f"{parameter.id}.{name}",
             kind="value",
             origin=parameter.origin,
@@ -37,12 +37,12 @@ def with_boundaries(parameter: Node, values: Sequence[Node]) -> list[Node]:
     return sorted([*values, *derived], key=lambda value: value.fact.number or 0)
 
 
-def is_boundary(parameter: Node, value: Node) -> bool:
+def is_boundary(parameter: GraphNode, value: GraphNode) -> bool:
     at_capacity = _has_capacity(parameter) and value.name in AROUND_CAPACITY
     return at_capacity or value.fact.number in _edge_numbers(parameter.fact)
 
 
-def is_inside(parameter: Node, value: Node) -> bool:
+def is_inside(parameter: GraphNode, value: GraphNode) -> bool:
     fact, number = parameter.fact, value.fact.number
     if number is None:
         return True
@@ -51,13 +51,13 @@ def is_inside(parameter: Node, value: Node) -> bool:
     )
 
 
-def _edge_numbers(fact: Parameter) -> set[int]:
+def _edge_numbers(fact: ParameterFact) -> set[int]:
     if not fact.range:
         return set(fact.reserved)
     least, greatest = fact.range
     return {least - 1, least, greatest, greatest + 1, *fact.reserved}
 
 
-def _has_capacity(parameter: Node) -> bool:
+def _has_capacity(parameter: GraphNode) -> bool:
     """The number for one of the profile's limits can come from elsewhere."""
     return parameter.fact.capacity is not None or parameter.name in LIMITS

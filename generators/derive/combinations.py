@@ -6,7 +6,7 @@ from itertools import combinations, product
 from random import Random
 
 # Values are numbered across all parameters, in order, so rows and combinations are ascending.
-Row = list[int]
+ArrayRow = list[int]
 Combination = tuple[int, ...]
 
 # Effort is counted, never timed, so that every machine gives the same rows.
@@ -59,7 +59,7 @@ class _Array:
         self.columns, self.strength = columns, strength
         self.column_of = [index for index, values in enumerate(columns) for _ in values]
         self.bans_on = [[ban - {v} for ban in bans if v in ban] for v in range(len(self.column_of))]
-        self.rows: list[Row] = []
+        self.rows: list[ArrayRow] = []
         groups = combinations(columns, strength)
         self.holders = {c: 0 for group in groups for c in product(*group)}  # Rows that hold each.
         self.lookups_left = min(LOOKUPS_PER_COMBINATION * len(self.holders), MAX_LOOKUPS)
@@ -74,7 +74,7 @@ class _Array:
                 self._count(combinations(row, self.strength), +1)
         self.missing.clear()
 
-    def row_with(self, combination: Combination) -> Row | None:
+    def row_with(self, combination: Combination) -> ArrayRow | None:
         row = list(combination)
         if any(self._ban_broken(value, row) is not None for value in row):
             return None
@@ -84,7 +84,7 @@ class _Array:
         free.sort(key=lambda values: (not any(self.bans_on[v] for v in values), -len(values)))
         return sorted(row) if self._fill(row, free) is None else None
 
-    def _fill(self, row: Row, free: list[list[int]]) -> set[int] | None:
+    def _fill(self, row: ArrayRow, free: list[list[int]]) -> set[int] | None:
         """Give `row` a value from each free column, or return its values that prevent that."""
         if not free:
             return None
@@ -104,7 +104,7 @@ class _Array:
             self.bans_on[value].append(culprits - {value})
         return culprits
 
-    def shrunk(self) -> list[Row]:
+    def shrunk(self) -> list[ArrayRow]:
         """Drop the least useful row and repair the rest, for as long as the repair succeeds."""
         shapes = Counter(tuple(self.column_of[v] for v in c) for c, n in self.holders.items() if n)
         fewest_possible = max(shapes.values())
@@ -143,7 +143,7 @@ class _Array:
                 frozen_until[index, column] = step + 1 + TABU_STEPS
         return not self.missing
 
-    def _joining(self, value: int, others: Row) -> list[Combination]:
+    def _joining(self, value: int, others: ArrayRow) -> list[Combination]:
         return [tuple(sorted((value, *part))) for part in combinations(others, self.strength - 1)]
 
     def _gain(self, won: Iterable[Combination]) -> int:
@@ -152,7 +152,7 @@ class _Array:
     def _loss(self, lost: Iterable[Combination]) -> int:
         return sum(self.holders[combination] == 1 for combination in lost)
 
-    def _ban_broken(self, value: int, others: Row) -> set[int] | None:
+    def _ban_broken(self, value: int, others: ArrayRow) -> set[int] | None:
         return next((rest for rest in self.bans_on[value] if rest.issubset(others)), None)
 
     def _count(self, held: Iterable[Combination], change: int) -> None:

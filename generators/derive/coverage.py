@@ -7,7 +7,7 @@ from generators.derive.boundaries import is_boundary
 from generators.derive.outlines import derive_outlines
 from generators.derive.suite import applicable, by_recipes, gaps
 from generators.graph.device_graph import Graph
-from generators.graph.schema import Node
+from generators.graph.schema import GraphNode
 from hil.events import PortTransition
 from hil.results import CaseResult, Results, fact_verdicts
 
@@ -59,7 +59,7 @@ def coverage(graph: Graph, results: Results) -> Iterator[str]:
     yield f"{len(witnesses.keys() & transitions.values())} of {len(transitions)} transitions seen"
 
 
-def _as_observed(node: Node) -> PortTransition:
+def _as_observed(node: GraphNode) -> PortTransition:
     return PortTransition(*node.id.split(".")[1:])
 
 

@@ -11,14 +11,14 @@ from generators.derive.boundaries import is_boundary, is_inside
 from generators.derive.combinations import covering_rows
 from generators.derive.paths import covering_paths, reachable
 from generators.graph.device_graph import Graph
-from generators.graph.schema import PLACEHOLDER, Node, Rule
+from generators.graph.schema import PLACEHOLDER, GraphNode, RuleFact
 from hil.options import Depth
 from testbed.errors import InputError
 from testbed.profile import TRAITS
 
 LONGEST_ID = 120
 MOST_ROWS = 100_000
-Choices = Mapping[str, Mapping[str, Node]]
+Choices = Mapping[str, Mapping[str, GraphNode]]
 """By parameter and name, the values that a rule applies to."""
 
 
@@ -27,9 +27,9 @@ class Outline:
     id: str
     feature: str
     claim: str
-    facts: tuple[Node, ...]
+    facts: tuple[GraphNode, ...]
     """The rule and each of its values, or the machine and each transition."""
-    rule: Rule
+    rule: RuleFact
     values: Mapping[str, Any]
     """What the chosen value of each parameter means."""
 
@@ -65,8 +65,8 @@ def unreachable_states(graph: Graph) -> Iterator[str]:
             yield from (f"{machine.id}.{state}" for state in sorted(states))
 
 
-def _of_rule(graph: Graph, node: Node, level: int) -> Iterator[Outline]:
-    rule: Rule = node.fact
+def _of_rule(graph: Graph, node: GraphNode, level: int) -> Iterator[Outline]:
+    rule: RuleFact = node.fact
     choices = _choices(graph, node)
     if rule.combine == "all" and (count := prod(map(len, choices.values()))) > MOST_ROWS:
         raise InputError(f"{node.origin}: {node.id}: {count:,} cases; say `combine: pairs`")
@@ -83,7 +83,7 @@ def _of_rule(graph: Graph, node: Node, level: int) -> Iterator[Outline]:
         yield _outline(node, names, "".join(words), list(chosen.values()), means, rule)
 
 
-def _choices(graph: Graph, rule: Node) -> Choices:
+def _choices(graph: Graph, rule: GraphNode) -> Choices:
     choices = {}
     for name, chosen in rule.fact.applies_to.items():
         if (parameter := graph.nodes.get(id := rule.resolve(name))) is None:
@@ -97,7 +97,7 @@ def _choices(graph: Graph, rule: Node) -> Choices:
     return choices
 
 
-def _forbidden(graph: Graph, rule: Rule, choices: Choices) -> list[dict[str, str]]:
+def _forbidden(graph: Graph, rule: RuleFact, choices: Choices) -> list[dict[str, str]]:
     """What the rule excludes, and what the features of its values rule out between them."""
     values = [
         (parameter, value) for parameter, named in choices.items() for value in named.values()
@@ -117,7 +117,7 @@ def _forbidden(graph: Graph, rule: Rule, choices: Choices) -> list[dict[str, str
 
 
 def _rows(
-    rule: Rule, choices: Choices, forbidden: Sequence[Mapping[str, str]], level: int
+    rule: RuleFact, choices: Choices, forbidden: Sequence[Mapping[str, str]], level: int
 ) -> list[dict[str, str]]:
     names = {parameter: list(values) for parameter, values in choices.items()}
     if rule.combine == "all" or len(names) < 3 or not all(names.values()):
@@ -131,7 +131,7 @@ def _rows(
     return pairs + [row for row in triples if row not in pairs]
 
 
-def _of_machine(graph: Graph, machine: Node, level: int) -> Iterator[Outline]:
+def _of_machine(graph: Graph, machine: GraphNode, level: int) -> Iterator[Outline]:
     """A transition that no path can take gets an outline of its own, with no recipe."""
     fact, steps = machine.fact, graph.transitions(machine)
     playable = [step for step, node in steps.items() if node.fact.play]
@@ -141,7 +141,7 @@ def _of_machine(graph: Graph, machine: Node, level: int) -> Iterator[Outline]:
         taken = [steps[step] for step in pairwise(path)]
         claim = f"The {subject} goes from {' to '.join(path)}."
         values = {"given": fact.given, "path": path, "plays": [node.fact.play for node in taken]}
-        rule = Rule(claim=claim, source=fact.source, recipe=fact.recipe)
+        rule = RuleFact(claim=claim, source=fact.source, recipe=fact.recipe)
         yield _outline(machine, path, claim, taken, values, rule)
     reached = reachable(playable, fact.start) if can_walk else set()
     for (old, new), node in steps.items():
@@ -174,17 +174,17 @@ def _of_stated_defaults(graph: Graph) -> Iterator[Outline]:
 
 
 def _outline(
-    subject: Node,
+    subject: GraphNode,
     names: Sequence[str],
     claim: str,
-    facts: Sequence[Node],
+    facts: Sequence[GraphNode],
     values: Mapping[str, Any],
-    rule: Rule | None = None,
+    rule: RuleFact | None = None,
 ) -> Outline:
     """The id says what the case does, so nothing else in the graph can change it."""
     id = "_".join([subject.name, *names])
     if len(id) > LONGEST_ID:
         id = f"{id[: LONGEST_ID - 9]}_{sha256(id.encode()).hexdigest()[:8]}"
-    rule = rule or Rule.model_construct(claim=claim, source=facts[0].fact.source)
+    rule = rule or RuleFact.model_construct(claim=claim, source=facts[0].fact.source)
     claim = claim[0].upper() + claim[1:]
     return Outline(id, subject.feature, claim, (subject, *facts), rule, values)

@@ -6,7 +6,7 @@ from functools import cache
 
 import networkx as nx
 
-Path = tuple[str, ...]
+StatePath = tuple[str, ...]
 """States, in the order in which they are taken."""
 
 LONGEST = 7
@@ -19,7 +19,9 @@ def reachable(transitions: Iterable[tuple[str, str]], start: str) -> set[str]:
     return {start, *nx.descendants(machine, start)}
 
 
-def covering_paths(transitions: Collection[tuple[str, str]], start: str, order: int) -> list[Path]:
+def covering_paths(
+    transitions: Collection[tuple[str, str]], start: str, order: int
+) -> list[StatePath]:
     """Cover the states (order 0), transitions (1) or pairs of them (2) that can be reached.
 
     The paths of each order begin with those of the order below.
@@ -28,16 +30,18 @@ def covering_paths(transitions: Collection[tuple[str, str]], start: str, order: 
     machine = nx.DiGraph(sorted(transitions))
     machine.add_node(start)
     ways = cache(lambda state: nx.single_source_shortest_path(machine, state))
-    targets: list[Path] = [(state,) for state in ways(start)]
-    paths: list[Path] = []
+    targets: list[StatePath] = [(state,) for state in ways(start)]
+    paths: list[StatePath] = []
     for size in range(1, order + 2):
         shown = {(start,), *(part for path in paths for part in parts(path, size))}
-        wanted: dict[str, list[Path]] = defaultdict(list)
+        wanted: dict[str, list[StatePath]] = defaultdict(list)
         for target in targets:
             if target not in shown:
                 wanted[target[0]].append(target)
 
-        def onward(path: Path, wanted: dict[str, list[Path]] = wanted) -> Path | None:
+        def onward(
+            path: StatePath, wanted: dict[str, list[StatePath]] = wanted
+        ) -> StatePath | None:
             """The path, carried on through the nearest target. One may have begun already."""
             for target in wanted[path[-2]] if len(path) > 1 else ():
                 if target[:2] == path[-2:]:
@@ -62,5 +66,5 @@ def covering_paths(transitions: Collection[tuple[str, str]], start: str, order: 
     return paths
 
 
-def parts(path: Path, size: int) -> Iterator[Path]:
+def parts(path: StatePath, size: int) -> Iterator[StatePath]:
     return (path[index : index + size] for index in range(len(path) - size + 1))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from generators.derive.boundaries import with_boundaries
 from generators.graph.knowledge_files import built_in, overlaid
-from generators.graph.schema import DEVICE, Fact, Node, Statement
+from generators.graph.schema import DEVICE, Fact, GraphNode, Statement
 from generators.graph.statements import amend
 from generators.graph.stores import is_yaml, open_store
 from testbed.errors import InputError, unknown
@@ -16,25 +16,25 @@ from testbed.lab import Device
 
 @dataclass(frozen=True)
 class Graph:
-    nodes: Mapping[str, Node]
+    nodes: Mapping[str, GraphNode]
     """By id."""
-    children: Mapping[str, Sequence[Node]]
+    children: Mapping[str, Sequence[GraphNode]]
     notes: Sequence[str]
     """What was left out, so that nobody counts on it."""
     grounds: Mapping[str, Sequence[Statement]]
     """By the id of a fact, the statements of manuals that it rests on."""
 
-    def of_kind(self, kind: str) -> list[Node]:
+    def of_kind(self, kind: str) -> list[GraphNode]:
         return [node for node in self.nodes.values() if node.kind == kind]
 
-    def below(self, id: str) -> Sequence[Node]:
+    def below(self, id: str) -> Sequence[GraphNode]:
         return self.children.get(id, ())
 
-    def transitions(self, machine: Node) -> dict[tuple[str, str], Node]:
+    def transitions(self, machine: GraphNode) -> dict[tuple[str, str], GraphNode]:
         return {(s.name, t.name): t for s in self.below(machine.id) for t in self.below(s.id)}
 
 
-def read_nodes(location: str | None) -> Sequence[Node]:
+def read_nodes(location: str | None) -> Sequence[GraphNode]:
     """Return the built-in facts, those with a YAML file over them, or a store's."""
     if location is None:
         return built_in()
@@ -43,12 +43,12 @@ def read_nodes(location: str | None) -> Sequence[Node]:
     return open_store(location).read()
 
 
-def graph_for(nodes: Sequence[Node], device: Device | None = None) -> Graph:
+def graph_for(nodes: Sequence[GraphNode], device: Device | None = None) -> Graph:
     devices = dict.fromkeys(n.id.removeprefix(DEVICE) for n in nodes if n.kind == "device")
     if device and device.name not in devices:
         raise InputError(f"in the graph: {unknown('device', device.name, devices)}")
     nodes = [node for node in nodes if node.kind != "manual"]
-    chosen: dict[str, Node] = {}
+    chosen: dict[str, GraphNode] = {}
     for node in nodes:
         if not node.fact.is_proposal and _holds(node.fact, device):
             rival = chosen.get(node.id, node)
@@ -63,7 +63,7 @@ def graph_for(nodes: Sequence[Node], device: Device | None = None) -> Graph:
         for id, node in chosen.items()
         if node.kind == "feature" and supported is not None and id not in supported
     ]
-    children: dict[str, list[Node]] = defaultdict(list)
+    children: dict[str, list[GraphNode]] = defaultdict(list)
     for node in chosen.values():
         if node.fact.status == "approved" and node.id not in lacking:
             children[node.owner].append(node)
@@ -76,7 +76,9 @@ def graph_for(nodes: Sequence[Node], device: Device | None = None) -> Graph:
     return Graph(in_force, children, [*notes, *_unused(nodes, device)], grounds)
 
 
-def _descend(children: Mapping[str, Sequence[Node]], id: str) -> Iterator[tuple[str, Node]]:
+def _descend(
+    children: Mapping[str, Sequence[GraphNode]], id: str
+) -> Iterator[tuple[str, GraphNode]]:
     for node in children.get(id, ()):
         yield node.id, node
         yield from _descend(children, node.id)
@@ -92,7 +94,7 @@ def _holds(fact: Fact, device: Device | None) -> bool:
     )
 
 
-def _unused(nodes: Sequence[Node], device: Device | None) -> Iterator[str]:
+def _unused(nodes: Sequence[GraphNode], device: Device | None) -> Iterator[str]:
     if pending := sum(node.fact.status == "pending" for node in nodes):
         yield f"{pending} fact(s) of the graph wait for review, and are not used"
     scopes = [

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from generators.graph.device_graph import read_nodes
-from generators.graph.schema import BUILT_IN, PROPOSED, Node
+from generators.graph.schema import BUILT_IN, PROPOSED, GraphNode
 from generators.graph.show import title
 
 _LONGEST_VALUE = 200
 
 
-def read_version(location: str) -> Sequence[Node]:
+def read_version(location: str) -> Sequence[GraphNode]:
     return read_nodes(None if location == BUILT_IN else location)
 
 
-def diff(old: Sequence[Node], new: Sequence[Node]) -> Iterator[str]:
+def diff(old: Sequence[GraphNode], new: Sequence[GraphNode]) -> Iterator[str]:
     before, after = _by_key(old), _by_key(new)
     counts: Counter[str] = Counter()
     for key in sorted(before.keys() | after.keys()):
@@ -40,7 +40,7 @@ def changed_fields(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[s
             yield f"{name}: {_shown(old.get(name))} -> {_shown(new.get(name))}"
 
 
-def _by_key(nodes: Sequence[Node]) -> dict[str, Node]:
+def _by_key(nodes: Sequence[GraphNode]) -> dict[str, GraphNode]:
     """Approving a proposal changes its status. What follows from other facts is left out."""
     keys = {node.key for node in nodes}
     return {
@@ -50,7 +50,7 @@ def _by_key(nodes: Sequence[Node]) -> dict[str, Node]:
     }
 
 
-def _fields(node: Node) -> dict[str, Any]:
+def _fields(node: GraphNode) -> dict[str, Any]:
     return dict(node.fact.model_dump(mode="json"))
 
 

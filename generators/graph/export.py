@@ -10,13 +10,13 @@ import networkx as nx
 import yaml
 
 from generators.graph.device_graph import Graph
-from generators.graph.schema import BUILT_IN, FORMAT, Node, edges
+from generators.graph.schema import BUILT_IN, FORMAT, GraphNode, edges
 from generators.graph.stores import is_yaml
 from testbed.errors import InputError, unknown
 from testbed.formats.outputs import OutputFolder, starts_like
 
 
-def as_yaml(nodes: Sequence[Node]) -> str:
+def as_yaml(nodes: Sequence[GraphNode]) -> str:
     """What `ingest` and `--graph` read. The stock cases are left out: they follow from the rest."""
     entries = [
         {"id": n.id, "kind": n.kind, "fact": n.fact.model_dump(mode="json", exclude_defaults=True)}
@@ -28,7 +28,7 @@ def as_yaml(nodes: Sequence[Node]) -> str:
     )
 
 
-def as_graphml(nodes: Sequence[Node]) -> str:
+def as_graphml(nodes: Sequence[GraphNode]) -> str:
     graph = nx.MultiDiGraph(version=FORMAT)
     for node in nodes:
         told = {"label": node.id, "kind": node.kind, "origin": node.origin}
@@ -72,7 +72,7 @@ def save_export(text: str, file: Path) -> None:
     OutputFolder(file.parent).write({file.name: text})
 
 
-def _cluster(graph: Graph, machine: Node) -> Iterator[str]:
+def _cluster(graph: Graph, machine: GraphNode) -> Iterator[str]:
     yield f'subgraph "cluster_{machine.id}" {{ label="{machine.id}"'
     for state in graph.below(machine.id):
         rings = 2 if state.name == machine.fact.start else 1

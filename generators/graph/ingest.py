@@ -8,8 +8,8 @@ from generators.derive.outlines import Outline, derive_outlines
 from generators.derive.suite import by_recipes
 from generators.graph.device_graph import graph_for
 from generators.graph.knowledge_files import overlaid, refreshed
-from generators.graph.schema import BUILT_IN, Node
-from generators.graph.stores import Change, Store, is_yaml
+from generators.graph.schema import BUILT_IN, GraphNode
+from generators.graph.stores import GraphUpdate, Store, is_yaml
 from generators.graph.stores.rows import NoGraph, require_whole
 from generators.imported_tests.linking import with_cases
 from generators.imported_tests.sheets import is_sheet
@@ -17,7 +17,7 @@ from testbed.errors import InputError
 from testbed.lab import Device
 
 
-def ingest(store: Store, paths: Sequence[Path]) -> list[Node]:
+def ingest(store: Store, paths: Sequence[Path]) -> list[GraphNode]:
     """Return what the store then holds. Facts that give no sound suite are not stored."""
     sheets, paths = [*filter(is_sheet, paths)], [path for path in paths if not is_sheet(path)]
     for path in paths:
@@ -26,11 +26,11 @@ def ingest(store: Store, paths: Sequence[Path]) -> list[Node]:
     return renew_store(store, lambda nodes: reduce(with_cases, sheets, overlaid(nodes, paths)))
 
 
-def renew_store(store: Store, change: Change) -> list[Node]:
+def renew_store(store: Store, change: GraphUpdate) -> list[GraphNode]:
     """Make a change, over the built-in facts and cases of this version of hil."""
-    nodes: list[Node] = []
+    nodes: list[GraphNode] = []
 
-    def renewed(stored: list[Node]) -> list[Node]:
+    def renewed(stored: list[GraphNode]) -> list[GraphNode]:
         nodes.extend(_sound(change(refreshed(stored))))
         nodes.extend(_stock_cases(nodes))
         return nodes
@@ -39,19 +39,19 @@ def renew_store(store: Store, change: Change) -> list[Node]:
     return nodes
 
 
-def amend_store(store: Store, change: Change) -> None:
+def amend_store(store: Store, change: GraphUpdate) -> None:
     """Make a change, and no more, which is quicker."""
     store.update(lambda nodes: _sound(change(nodes)))
 
 
-def held_by(store: Store) -> list[Node]:
+def held_by(store: Store) -> list[GraphNode]:
     try:
         return store.read()
     except NoGraph:
         return []
 
 
-def _sound(nodes: Sequence[Node]) -> Sequence[Node]:
+def _sound(nodes: Sequence[GraphNode]) -> Sequence[GraphNode]:
     require_whole("the stored facts", nodes)
     for device in [None, *_devices(nodes)]:
         outlines = derive_outlines(graph_for(nodes, device))
@@ -59,14 +59,14 @@ def _sound(nodes: Sequence[Node]) -> Sequence[Node]:
     return nodes
 
 
-def _devices(nodes: Sequence[Node]) -> list[Device]:
+def _devices(nodes: Sequence[GraphNode]) -> list[Device]:
     """A switch for each scope that an approved fact has."""
     scopes = [node.fact for node in nodes if node.fact.device and node.fact.status == "approved"]
     devices = (Device(name=f.device, release=f.release, conditions=f.conditions) for f in scopes)
     return list(dict.fromkeys(devices))
 
 
-def _stock_cases(nodes: Sequence[Node]) -> list[Node]:
+def _stock_cases(nodes: Sequence[GraphNode]) -> list[GraphNode]:
     outlines = derive_outlines(graph_for(nodes))
     written = {scenario.id for scenario in by_recipes(outlines)[0]}
     taken = {node.id for node in nodes}
@@ -74,10 +74,10 @@ def _stock_cases(nodes: Sequence[Node]) -> list[Node]:
     return [case for case in cases if case.id not in taken]
 
 
-def _scenario(outline: Outline) -> Node:
+def _scenario(outline: Outline) -> GraphNode:
     """A case of the standard suite, for queries. Each ingest makes these anew."""
     machine = outline.facts[0]
     path = outline.values["path"] if machine.kind == "machine" else ()
     involves = [f"{machine.id}.{state}" for state in dict.fromkeys(path)]
     fact = {"claim": outline.claim, "source": outline.rule.source, "involves": involves}
-    return Node(id=f"{outline.feature}.test_{outline.id}", kind="scenario", fact=fact)
+    return GraphNode(id=f"{outline.feature}.test_{outline.id}", kind="scenario", fact=fact)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import ValidationError
 
 from generators.graph import schema
-from generators.graph.schema import BUILT_IN, DEVICE, KINDS, PROPOSED, Fact, Node, links
+from generators.graph.schema import BUILT_IN, DEVICE, KINDS, PROPOSED, Fact, GraphNode, links
 from hil.scenario import Identifier
 from testbed.documents import FieldError, Version, load
 from testbed.errors import unknown
@@ -20,47 +20,47 @@ FILES = [Path(__file__).parents[1] / "knowledge" / f"{name}.yaml" for name in fe
 PROVENANCE = set(Fact.model_fields)
 
 
-class Parameter(schema.Parameter):
-    values: dict[Identifier, schema.Value] = {}
+class ParameterEntry(schema.ParameterFact):
+    values: dict[Identifier, schema.ValueFact] = {}
 
 
-class Transition(schema.Transition):
+class TransitionEntry(schema.TransitionFact):
     old: Identifier
     new: Identifier
 
 
-class Machine(schema.Machine):
-    transitions: tuple[Transition, ...] = ()
+class MachineEntry(schema.MachineFact):
+    transitions: tuple[TransitionEntry, ...] = ()
 
 
-class Knowledge(schema.Feature):
+class Knowledge(schema.FeatureFact):
     """A file. Its source, device, conditions, release and status hold for all that is in it."""
 
     version: Annotated[int, Version(1)]
-    devices: dict[Name, schema.Device] = {}
+    devices: dict[Name, schema.DeviceFact] = {}
     feature: Identifier | None = None
-    commands: dict[Identifier, schema.Command] = {}
-    parameters: dict[Identifier, Parameter] = {}
-    machines: dict[Identifier, Machine] = {}
-    rules: dict[Identifier, schema.Rule] = {}
-    scenarios: dict[Identifier, schema.Scenario] = {}
-    nodes: tuple[Node, ...] = ()
+    commands: dict[Identifier, schema.CommandFact] = {}
+    parameters: dict[Identifier, ParameterEntry] = {}
+    machines: dict[Identifier, MachineEntry] = {}
+    rules: dict[Identifier, schema.RuleFact] = {}
+    scenarios: dict[Identifier, schema.ScenarioFact] = {}
+    nodes: tuple[GraphNode, ...] = ()
     """Facts of any feature, as `hil graph export` writes them."""
 
 
 @cache
-def built_in() -> tuple[Node, ...]:
+def built_in() -> tuple[GraphNode, ...]:
     return tuple(overlaid([], FILES))
 
 
-def overlaid(nodes: Iterable[Node], paths: Iterable[Path]) -> list[Node]:
+def overlaid(nodes: Iterable[GraphNode], paths: Iterable[Path]) -> list[GraphNode]:
     known = {node.key: node for node in nodes}
     for path in paths:
         load(Knowledge, path, check=partial(_take, known, BUILT_IN if path in FILES else path.name))
     return list(known.values())
 
 
-def refreshed(stored: Iterable[Node]) -> list[Node]:
+def refreshed(stored: Iterable[GraphNode]) -> list[GraphNode]:
     """Return a store's own facts over the built-in ones of this version of hil."""
     known = {node.key: node for node in built_in()}
     for node in stored:
@@ -69,7 +69,7 @@ def refreshed(stored: Iterable[Node]) -> list[Node]:
     return list(known.values())
 
 
-def _take(known: dict[str, Node], origin: str, knowledge: Knowledge) -> None:
+def _take(known: dict[str, GraphNode], origin: str, knowledge: Knowledge) -> None:
     stated = list(_nodes(knowledge, origin))
     kinds = {node.id: node.kind for node in known.values()}
     seen = set()
@@ -90,7 +90,7 @@ def _take(known: dict[str, Node], origin: str, knowledge: Knowledge) -> None:
                 raise FieldError(unknown(link.kind, name, choices), *place)
 
 
-def _add(known: dict[str, Node], node: Node) -> None:
+def _add(known: dict[str, GraphNode], node: GraphNode) -> None:
     old = known.get(node.key)
     if not (old and (_is_mention(node) or old.fact == node.fact)):
         known[node.key] = node
@@ -98,12 +98,12 @@ def _add(known: dict[str, Node], node: Node) -> None:
         known.pop(node.key + PROPOSED, None)  # It has been decided.
 
 
-def _is_mention(node: Node) -> bool:
+def _is_mention(node: GraphNode) -> bool:
     """Naming a parameter to give it a value must not wipe out its range."""
     return not node.fact.model_dump(exclude={"source"}, exclude_defaults=True)
 
 
-def _nodes(knowledge: Knowledge, origin: str) -> Iterator[tuple[Node, Place]]:
+def _nodes(knowledge: Knowledge, origin: str) -> Iterator[tuple[GraphNode, Place]]:
     for kind, id, chain, place in _entries(knowledge):
         stated: dict[str, Any] = {"source": origin}
         for outer in chain:
@@ -111,11 +111,11 @@ def _nodes(knowledge: Knowledge, origin: str) -> Iterator[tuple[Node, Place]]:
         fields = KINDS[kind][0].model_fields.keys() - PROVENANCE
         own = chain[-1].model_dump(include=fields, exclude_defaults=True)
         if device := stated.get("device"):
-            yield Node(id=DEVICE + device, kind="device", origin=origin, fact={}), place
+            yield GraphNode(id=DEVICE + device, kind="device", origin=origin, fact={}), place
         if not own and (kind in ("feature", "state") or chain[-1].status != "retired"):
             stated = {"source": stated["source"]}
         try:
-            yield Node(id=id, kind=kind, origin=origin, fact=stated | own), place
+            yield GraphNode(id=id, kind=kind, origin=origin, fact=stated | own), place
         except ValidationError as error:
             raise FieldError(str(error.errors()[0]["ctx"]["error"]), *place) from None
     for index, node in enumerate(knowledge.nodes):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from generators.graph.device_graph import Graph, graph_for, read_nodes
-from generators.graph.schema import PLACEHOLDER, Node
+from generators.graph.schema import PLACEHOLDER, GraphNode
 from hil.events import LinkedRequirement
 from testbed.lab import Lab
 from testbed.profile import LIMITS, TRAITS, Profile, Trait
@@ -51,5 +51,5 @@ def _profile(graph: Graph) -> Profile:
     )
 
 
-def _citation(node: Node) -> str:
+def _citation(node: GraphNode) -> str:
     return f"{node.fact.source or node.origin} ({', '.join([node.id, *node.fact.scope])})"

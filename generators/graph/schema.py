@@ -54,23 +54,23 @@ class Fact(Document):
         return [part for part in (self.device, release, *sorted(self.conditions)) if part]
 
 
-class Device(Fact):
+class DeviceFact(Fact):
     supports: tuple[Identifier, ...] | None = None
     """Left out: every feature."""
 
 
-class Feature(Fact):
+class FeatureFact(Fact):
     depends_on: tuple[Identifier, ...] = ()
     incompatible_with: tuple[Identifier, ...] = ()
 
 
-class Command(Fact):
+class CommandFact(Fact):
     text: Text
     """For people to read. It is never sent to a switch."""
     sets: tuple[Reference, ...] = ()
 
 
-class Parameter(Fact):
+class ParameterFact(Fact):
     says: Text | None = None
     """The words for a number in its range, with {} for the number."""
     range: tuple[int, int] | None = None
@@ -85,7 +85,7 @@ class Parameter(Fact):
         return self
 
 
-class Value(Fact):
+class ValueFact(Fact):
     says: Text
     """The words that stand for it in a claim."""
     means: Any = None
@@ -96,7 +96,7 @@ class Value(Fact):
     """Whether it leaves its feature out of use."""
 
 
-class Rule(Fact):
+class RuleFact(Fact):
     """Something that must hold for combinations of the values that it applies to."""
 
     claim: Text
@@ -123,18 +123,18 @@ class Rule(Fact):
         return self
 
 
-class Machine(Fact):
+class MachineFact(Fact):
     start: Identifier | None = None
     recipe: Identifier | None = None
     given: Any = None
     """What the recipe sets up, to be at the start."""
 
 
-class State(Fact):
+class StateFact(Fact):
     pass
 
 
-class Transition(Fact):
+class TransitionFact(Fact):
     trigger: Text
     guard: Text | None = None
     timer: Text | None = None
@@ -142,7 +142,7 @@ class Transition(Fact):
     """The trigger, as events that the machine's recipe can play."""
 
 
-class Scenario(Fact):
+class ScenarioFact(Fact):
     claim: Text
     involves: tuple[Reference, ...] = ()
     covers: tuple[Reference, ...] = ()
@@ -195,7 +195,7 @@ class Assertion(Document):
         return self.relation in ("range", "default", "capacity")
 
 
-class Evidence(Document):
+class ManualQuote(Document):
     source: Text
     """The document, and its page or section."""
     quote: Text
@@ -209,7 +209,7 @@ class Evidence(Document):
 class Statement(Assertion, Fact):
     """One thing that a manual says. Once approved, it amends the fact that it is about."""
 
-    evidence: Annotated[tuple[Evidence, ...], Field(min_length=1)]
+    evidence: Annotated[tuple[ManualQuote, ...], Field(min_length=1)]
     extracted: Assertion | None = None
     """What the model made of it, if a person has corrected that."""
     comment: Text | None = None
@@ -224,7 +224,7 @@ class Statement(Assertion, Fact):
         return same and self.is_exclusive and self.value != other.value
 
 
-class Manual(Fact):
+class ManualFact(Fact):
     """What has been read of a manual, so that a revision is read only where it differs."""
 
     document: Text
@@ -234,23 +234,23 @@ class Manual(Fact):
 
 # Each kind, with the number of parts in its id.
 KINDS: dict[str, tuple[type[Fact], int]] = {
-    "device": (Device, 1),
-    "feature": (Feature, 1),
-    "command": (Command, 2),
-    "parameter": (Parameter, 2),
-    "value": (Value, 3),
-    "rule": (Rule, 2),
-    "machine": (Machine, 2),
-    "state": (State, 3),
-    "transition": (Transition, 4),
-    "scenario": (Scenario, 2),
+    "device": (DeviceFact, 1),
+    "feature": (FeatureFact, 1),
+    "command": (CommandFact, 2),
+    "parameter": (ParameterFact, 2),
+    "value": (ValueFact, 3),
+    "rule": (RuleFact, 2),
+    "machine": (MachineFact, 2),
+    "state": (StateFact, 3),
+    "transition": (TransitionFact, 4),
+    "scenario": (ScenarioFact, 2),
     "statement": (Statement, 2),
-    "manual": (Manual, 1),
+    "manual": (ManualFact, 1),
 }
 OWNERS = {"value": "parameter", "state": "machine", "transition": "state"}
 
 
-class Node(Document):
+class GraphNode(Document):
     id: str
     kind: str
     origin: Text = BUILT_IN
@@ -302,7 +302,7 @@ class Node(Document):
         return str(self.fact.model_dump_json(exclude_defaults=True))
 
 
-class Link(NamedTuple):
+class FactLink(NamedTuple):
     """What a fact says of another node."""
 
     relation: str
@@ -319,41 +319,49 @@ class Edge(NamedTuple):
     properties: Mapping[str, str]
 
 
-def links(node: Node) -> Iterator[Link]:
+def links(node: GraphNode) -> Iterator[FactLink]:
     fact = node.fact
     if node.owner:
         relation = {"command": "REQUIRES", "scenario": "VALIDATES"}.get(node.kind, "HAS")
-        yield Link(relation, node.owner, OWNERS.get(node.kind, "feature"), node.kind != "scenario")
+        yield FactLink(
+            relation, node.owner, OWNERS.get(node.kind, "feature"), node.kind != "scenario"
+        )
     if fact.device:
-        yield Link("HOLDS_FOR", DEVICE + fact.device, "device")
+        yield FactLink("HOLDS_FOR", DEVICE + fact.device, "device")
     match fact:
-        case Device():
-            yield from (Link("SUPPORTS", one, "feature") for one in fact.supports or ())
-        case Feature():
-            yield from (Link("DEPENDS_ON", one, "feature") for one in fact.depends_on)
-            yield from (Link("INCOMPATIBLE_WITH", one, "feature") for one in fact.incompatible_with)
-        case Command():
-            yield from (Link("SETS", node.resolve(one), "parameter") for one in fact.sets)
-        case Rule():
+        case DeviceFact():
+            yield from (FactLink("SUPPORTS", one, "feature") for one in fact.supports or ())
+        case FeatureFact():
+            yield from (FactLink("DEPENDS_ON", one, "feature") for one in fact.depends_on)
+            yield from (
+                FactLink("INCOMPATIBLE_WITH", one, "feature") for one in fact.incompatible_with
+            )
+        case CommandFact():
+            yield from (FactLink("SETS", node.resolve(one), "parameter") for one in fact.sets)
+        case RuleFact():
             for name, chosen in fact.applies_to.items():
-                yield Link("APPLIES_TO", parameter := node.resolve(name), "parameter")
+                yield FactLink("APPLIES_TO", parameter := node.resolve(name), "parameter")
                 for value in chosen if isinstance(chosen, list) else ():
-                    yield Link("APPLIES_TO", f"{parameter}.{value}", "value")
+                    yield FactLink("APPLIES_TO", f"{parameter}.{value}", "value")
             for name, value in [pair for ban in fact.excludes for pair in ban.items()]:
-                yield Link("CONSTRAINS", f"{node.resolve(name)}.{value}", "value")
+                yield FactLink("CONSTRAINS", f"{node.resolve(name)}.{value}", "value")
         case Statement() if fact.relation in ("depends_on", "incompatible_with"):
-            yield Link("NAMES", fact.value[0], "feature")
-        case Machine() if fact.start:
-            yield Link("STARTS_IN", f"{node.id}.{fact.start}", "state")
-        case State():
-            yield Link("HAS", node.feature, "feature", inward=True)
-        case Transition():
-            yield Link("TRANSITIONS_TO", f"{node.owner.rpartition('.')[0]}.{node.name}", "state")
-        case Scenario():
-            yield from (Link("INVOLVES", node.resolve(one, 3), "state") for one in fact.involves)
+            yield FactLink("NAMES", fact.value[0], "feature")
+        case MachineFact() if fact.start:
+            yield FactLink("STARTS_IN", f"{node.id}.{fact.start}", "state")
+        case StateFact():
+            yield FactLink("HAS", node.feature, "feature", inward=True)
+        case TransitionFact():
+            yield FactLink(
+                "TRANSITIONS_TO", f"{node.owner.rpartition('.')[0]}.{node.name}", "state"
+            )
+        case ScenarioFact():
+            yield from (
+                FactLink("INVOLVES", node.resolve(one, 3), "state") for one in fact.involves
+            )
 
 
-def edges(nodes: Sequence[Node]) -> Iterable[Edge]:
+def edges(nodes: Sequence[GraphNode]) -> Iterable[Edge]:
     """Where several nodes share an id, an edge goes to the first."""
     keys = {node.id: node.key for node in reversed(nodes)}
     for node in nodes:

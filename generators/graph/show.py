@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from generators.derive.outlines import derive_outlines
 from generators.derive.suite import gaps
 from generators.graph.device_graph import Graph
-from generators.graph.schema import BUILT_IN, Node, links
+from generators.graph.schema import BUILT_IN, GraphNode, links
 from testbed.errors import InputError, near_match
 
 
-def overview(nodes: Sequence[Node], graph: Graph) -> Iterator[str]:
+def overview(nodes: Sequence[GraphNode], graph: Graph) -> Iterator[str]:
     cases = Counter(outline.feature for outline in derive_outlines(graph))
     counts = Counter((node.feature, node.kind) for node in graph.nodes.values())
     kinds = "parameter", "value", "rule", "transition"
@@ -26,7 +26,7 @@ def overview(nodes: Sequence[Node], graph: Graph) -> Iterator[str]:
     yield from (f"note: {gap}" for gap in gaps(graph))
 
 
-def details(nodes: Sequence[Node], graph: Graph, id: str) -> Iterator[str]:
+def details(nodes: Sequence[GraphNode], graph: Graph, id: str) -> Iterator[str]:
     """Every fact with this id, in force or not, with its neighbours and its cases."""
     in_force = graph.nodes.get(id)
     facts = [node for node in nodes if node.id == id]
@@ -53,6 +53,6 @@ def details(nodes: Sequence[Node], graph: Graph, id: str) -> Iterator[str]:
             yield f"outline {outline.id}"
 
 
-def title(node: Node) -> str:
+def title(node: GraphNode) -> str:
     name = f"{node.id}: {node.fact.says}" if node.kind == "statement" else node.id
     return f"{name} ({', '.join(node.fact.scope)})" if node.fact.scope else name

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from generators.graph.schema import BUILT_IN, Node, Statement
+from generators.graph.schema import BUILT_IN, GraphNode, Statement
 from testbed.errors import InputError
 
 AGEING_TIME, LEAST_AGEING = "fdb.ageing_time", "fdb.cause.least_ageing"
 
 
 def amend(
-    facts: Mapping[str, Node], statements: Iterable[Node]
-) -> tuple[dict[str, Node], dict[str, list[Statement]]]:
+    facts: Mapping[str, GraphNode], statements: Iterable[GraphNode]
+) -> tuple[dict[str, GraphNode], dict[str, list[Statement]]]:
     """Return the facts as amended, and for each id the statements that it now rests on.
 
     Unlike a fact from a file, a statement changes one field and leaves the rest.
@@ -28,7 +28,7 @@ def amend(
                 raise InputError(f"{statement.source}: {id} is a {old.kind}, not a {kind}")
             if fields or not old:
                 fact = (dict(old.fact) if old else {}) | fields | {"source": statement.source}
-                amended[id] = Node(id=id, kind=kind, origin=node.origin, fact=fact)
+                amended[id] = GraphNode(id=id, kind=kind, origin=node.origin, fact=fact)
             if fields:
                 earlier = grounds.get((id, statement.relation), [])
                 kept = [] if statement.is_exclusive else earlier
@@ -39,7 +39,7 @@ def amend(
     return amended, by_id
 
 
-def _gives_way(statement: Statement, fact: Node | None) -> bool:
+def _gives_way(statement: Statement, fact: GraphNode | None) -> bool:
     """What a person wrote in a file comes first, unless the manual's scope is narrower."""
     return bool(
         fact
@@ -51,7 +51,7 @@ def _gives_way(statement: Statement, fact: Node | None) -> bool:
 
 
 def _changes(
-    statement: Statement, facts: Mapping[str, Node]
+    statement: Statement, facts: Mapping[str, GraphNode]
 ) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Yield the id, the kind and the new fields of each fact that it touches."""
     subject, relation, value = statement.subject, statement.relation, statement.value

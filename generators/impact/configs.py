@@ -18,13 +18,13 @@ _OPENS_SECTION = re.compile(r"interface |(ip|ipv6|mac) access-list ")
 
 
 @dataclass(frozen=True)
-class Line:
+class ConfigLine:
     path: tuple[str, ...]
     """The sections that it is in, and then itself."""
     place: str
 
 
-def read_config(path: Path) -> list[Line]:
+def read_config(path: Path) -> list[ConfigLine]:
     with naming(path):
         rows = read_text(path).expandtabs().split("\n")
         lines = list(_nested(list(_commands(rows)), str(path)))
@@ -34,11 +34,11 @@ def read_config(path: Path) -> list[Line]:
 
 
 def differences(
-    old: Sequence[Line], new: Sequence[Line], in_order: Callable[[Line], bool]
-) -> Iterator[tuple[str, Line]]:
+    old: Sequence[ConfigLine], new: Sequence[ConfigLine], in_order: Callable[[ConfigLine], bool]
+) -> Iterator[tuple[str, ConfigLine]]:
     """Yield each line that was removed or added, and the first that moved in each ordered list."""
     counts = [Counter(line.path for line in lines) for lines in (old, new)]
-    orders: list[dict[tuple[str, ...], list[Line]]] = []
+    orders: list[dict[tuple[str, ...], list[ConfigLine]]] = []
     for verb, lines in ("removed", old), ("added", new):
         shared = counts[0] & counts[1]
         orders.append(defaultdict(list))
@@ -73,7 +73,7 @@ def _commands(rows: Sequence[str]) -> Iterator[tuple[int, int, str]]:
             yield number, len(row) - len(row.lstrip()), text
 
 
-def _nested(commands: Sequence[tuple[int, int, str]], file: str) -> Iterator[Line]:
+def _nested(commands: Sequence[tuple[int, int, str]], file: str) -> Iterator[ConfigLine]:
     is_flat = len({indent for _, indent, _ in commands}) == 1
     above: list[tuple[int, str]] = []
     for number, indent, text in commands:
@@ -81,4 +81,4 @@ def _nested(commands: Sequence[tuple[int, int, str]], file: str) -> Iterator[Lin
             in_section = above and _OPENS_SECTION.match(above[0][1])
             indent = 1 if in_section and not _OPENS_SECTION.match(text) else 0
         above = [*(outer for outer in above if outer[0] < indent), (indent, text)]
-        yield Line(tuple(text for _, text in above), f"{file}:{number}")
+        yield ConfigLine(tuple(text for _, text in above), f"{file}:{number}")

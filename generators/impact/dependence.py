@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from generators.graph.device_graph import Graph
-from generators.graph.schema import Node
+from generators.graph.schema import GraphNode
 from hil.features.acl.steps import FillAcl
 from hil.features.fdb.steps import FillMacTable
 from hil.features.stp.steps import Stream
@@ -31,7 +31,7 @@ def with_dependants(graph: Graph, features: Collection[str]) -> set[str]:
     return set(features) if more <= set(features) else with_dependants(graph, {*features, *more})
 
 
-def rests_on(case: Scenario, fact: Node) -> bool:
+def rests_on(case: Scenario, fact: GraphNode) -> bool:
     if fact.kind == "parameter" and fact.name in TRAITS and fact.name in case.assumes:
         return True
     if fact.kind == "parameter" and fact.name in LIMITS:

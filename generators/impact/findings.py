@@ -9,7 +9,7 @@ Risk = Literal["none", "low", "medium", "high"]
 
 
 @dataclass(frozen=True)
-class Change:
+class RatedChange:
     what: str
     features: tuple[str, ...]
     risk: Risk
@@ -18,7 +18,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Impact:
-    changes: list[Change]
+    changes: list[RatedChange]
     cases: list[Scenario]
     notes: list[str]
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from generators.graph.device_graph import Graph
-from generators.impact.configs import Line, differences
+from generators.impact.configs import ConfigLine, differences
 from generators.impact.dependence import features_of, with_dependants
-from generators.impact.findings import Change, Impact
+from generators.impact.findings import Impact, RatedChange
 from generators.impact.meanings import ACL, HARMLESS, UNKNOWN, VLAN_ACL, meaning
 from hil.scenario import Scenario
 from testbed.lab import Lab
@@ -17,8 +17,8 @@ _WORDS_SHOWN = 3
 
 
 def impact_of_configs(
-    old: Sequence[Line],
-    new: Sequence[Line],
+    old: Sequence[ConfigLine],
+    new: Sequence[ConfigLine],
     graph: Graph,
     cases: Sequence[Scenario],
     lab: Lab | None,
@@ -32,7 +32,7 @@ def impact_of_configs(
         means = meaning(line.path)
         features = every if means.features is None else means.features
         what = f"{line.place}: {verb}{', not understood' * (means is UNKNOWN)}: {_shown(line)}"
-        changes.append(Change(what, features, means.risk, means.reason))
+        changes.append(RatedChange(what, features, means.risk, means.reason))
         reaches_all |= means.reaches_all or means.features is None
         if means is not HARMLESS and _subject(line) in in_the_way:
             reaches_all = True
@@ -44,7 +44,7 @@ def impact_of_configs(
     return Impact(changes, chosen, list(dict.fromkeys(notes)))
 
 
-def _subject(line: Line) -> str:
+def _subject(line: ConfigLine) -> str:
     """The section that a line is in, or the list or group that it is part of."""
     named = re.match(r"(?:\S+ )?(?:access-list|object-group) (.+)", line.path[0])
     if not named:
@@ -53,7 +53,7 @@ def _subject(line: Line) -> str:
     return f"the list {words[0] if words[0].isdigit() else words[-1]}"
 
 
-def _in_the_way(lines: Sequence[Line], lab: Lab | None) -> set[str]:
+def _in_the_way(lines: Sequence[ConfigLine], lab: Lab | None) -> set[str]:
     """The lab's own ports, and the lists that they or whole VLANs lead to."""
     ours = (
         [p.name for s in lab.in_use for p in lab.tester_ports(s) + lab.link_ports(s)] if lab else []
@@ -78,7 +78,7 @@ def _is_port(section: str, name: str) -> bool:
     return kind == "interface" and bool(is_same)
 
 
-def _shown(line: Line) -> str:
+def _shown(line: ConfigLine) -> str:
     """Any line that is not about forwarding may hold a secret, so only its start is shown."""
     is_safe = meaning(line.path) not in (UNKNOWN, HARMLESS)
     parts = []

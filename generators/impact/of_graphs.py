@@ -9,9 +9,9 @@ from generators.derive.suite import by_recipes
 from generators.graph.device_graph import Graph, graph_for
 from generators.graph.diff import changed_fields
 from generators.graph.knowledge_files import PROVENANCE
-from generators.graph.schema import DEVICE, Node
+from generators.graph.schema import DEVICE, GraphNode
 from generators.impact.dependence import features_of, rests_on, with_dependants
-from generators.impact.findings import Change, Impact, Risk
+from generators.impact.findings import Impact, RatedChange, Risk
 from hil.options import Depth
 from hil.scenario import Scenario
 from testbed.lab import Device, Lab
@@ -28,15 +28,15 @@ class _Version:
 
 
 def impact_of_graphs(
-    old: Sequence[Node], new: Sequence[Node], lab: Lab | None, depth: Depth
+    old: Sequence[GraphNode], new: Sequence[GraphNode], lab: Lab | None, depth: Depth
 ) -> Impact:
     """With no lab to name a device, a change for any device counts."""
     devices = [lab.under_test[1].device] if lab else [None, *_scopes([*old, *new])]
     # One version may not know a device yet.
     known = {DEVICE + device.name for device in devices if device and not lab}
     known |= {node.id for node in [*old, *new] if node.kind == "device"}
-    named = [Node(id=id, kind="device", fact={}) for id in sorted(known)]
-    changes: list[Change] = []
+    named = [GraphNode(id=id, kind="device", fact={}) for id in sorted(known)]
+    changes: list[RatedChange] = []
     cases: dict[str, Scenario] = {}
     notes = []
     for device in devices:
@@ -55,7 +55,7 @@ def impact_of_graphs(
     return Impact(list(dict.fromkeys(changes)), list(cases.values()), list(dict.fromkeys(notes)))
 
 
-def _scopes(nodes: Sequence[Node]) -> list[Device]:
+def _scopes(nodes: Sequence[GraphNode]) -> list[Device]:
     """A switch for each scope. A fact that has no device's name can hold for any of them."""
     names = [node.id.removeprefix(DEVICE) for node in nodes if node.kind == "device"]
     devices = [Device(name=name) for name in names] + [
@@ -67,13 +67,13 @@ def _scopes(nodes: Sequence[Node]) -> list[Device]:
     return list(dict.fromkeys(devices))
 
 
-def _version(nodes: Sequence[Node], device: Device | None, depth: Depth) -> _Version:
+def _version(nodes: Sequence[GraphNode], device: Device | None, depth: Depth) -> _Version:
     graph = graph_for(nodes, device)
     scenarios, unwritten = by_recipes(derive_outlines(graph, depth))
     return _Version(graph, {case.id: case for case in scenarios}, unwritten)
 
 
-def _changes(before: _Version, after: _Version) -> Iterator[tuple[Change, list[Scenario]]]:
+def _changes(before: _Version, after: _Version) -> Iterator[tuple[RatedChange, list[Scenario]]]:
     every = list(after.cases.values())
     for id, node in {**before.graph.nodes, **after.graph.nodes}.items():
         old, new = _substance(before.graph, id), _substance(after.graph, id)
@@ -99,7 +99,7 @@ def _changes(before: _Version, after: _Version) -> Iterator[tuple[Change, list[S
         else:
             risk, reason = "low", "a fact is new, and has cases"
         how = "; ".join(changed_fields(old, new)) if old and new else "added" if new else "removed"
-        yield Change(f"{id}: {how}", (node.feature,), risk, reason), touched
+        yield RatedChange(f"{id}: {how}", (node.feature,), risk, reason), touched
 
 
 def _substance(graph: Graph, id: str) -> dict[str, Any]:

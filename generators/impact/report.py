@@ -17,7 +17,7 @@ from generators.impact.dependence import with_dependants
 from generators.impact.findings import Impact, Risk
 from generators.impact.of_configs import impact_of_configs
 from generators.impact.of_graphs import impact_of_graphs
-from generators.imported_tests.lacks import old_cases
+from generators.imported_tests.gaps import imported_tests
 from hil.knowledge import informed_lab
 from hil.options import Depth
 from hil.scenario.files import remove_scenario, save_scenarios
@@ -51,7 +51,7 @@ def report(
         impact = impact_of_configs(*configs, in_force, cases, lab)
     reached = with_dependants(in_force, impact.features)
     theirs = {
-        f"{c.fact.source}: {c.fact.claim}" for c in old_cases(in_force) if c.feature in reached
+        f"{c.fact.source}: {c.fact.claim}" for c in imported_tests(in_force) if c.feature in reached
     }
     _save(impact, sorted(theirs), out)
     note(impact.notes)

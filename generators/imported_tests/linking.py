@@ -8,8 +8,8 @@ from pathlib import Path
 from generators.derive.boundaries import is_boundary
 from generators.derive.suite import note
 from generators.graph.device_graph import Graph, graph_for
-from generators.graph.schema import Node
-from generators.imported_tests.sheets import Case, read_cases
+from generators.graph.schema import GraphNode
+from generators.imported_tests.sheets import ImportedTest, read_cases
 
 # Any other feature is known by its name.
 _FEATURE_WORDS = {
@@ -28,7 +28,7 @@ _AROUND_CAPACITY = {
 _LITTLE_WORDS = {"a", "after", "and", "from", "has", "in", "is", "its", "on", "per", "to"}
 
 
-def with_cases(nodes: Sequence[Node], path: Path) -> list[Node]:
+def with_cases(nodes: Sequence[GraphNode], path: Path) -> list[GraphNode]:
     """The file's cases take the place of those that an earlier file of its name gave."""
     graph = graph_for(nodes)
     linked = [(case, list(_nodes(graph, case, path))) for case in read_cases(path)]
@@ -40,7 +40,7 @@ def with_cases(nodes: Sequence[Node], path: Path) -> list[Node]:
     return list({node.key: node for node in kept + [n for _, ns in linked for n in ns]}.values())
 
 
-def checklist(graph: Graph, feature: str) -> list[Node]:
+def checklist(graph: Graph, feature: str) -> list[GraphNode]:
     """What a suite should have a case for: rules, boundaries and transitions."""
     return [
         node
@@ -51,7 +51,7 @@ def checklist(graph: Graph, feature: str) -> list[Node]:
     ]
 
 
-def _nodes(graph: Graph, case: Case, path: Path) -> Iterator[Node]:
+def _nodes(graph: Graph, case: ImportedTest, path: Path) -> Iterator[GraphNode]:
     """Nearly every case sets up a VLAN, so its steps count only if nothing else names a feature."""
     features = [feature.id for feature in graph.of_kind("feature")]
     written = f"{case.title} {case.groups} {case.details}"
@@ -69,15 +69,15 @@ def _nodes(graph: Graph, case: Case, path: Path) -> Iterator[Node]:
             "involves": sorted({state for step in steps for state in _states(step)}),
         }
         id = f"{feature}.{_name(case, path)}"
-        yield Node(id=id, kind="scenario", origin=path.name, fact=fact)
+        yield GraphNode(id=id, kind="scenario", origin=path.name, fact=fact)
 
 
-def _name(case: Case, path: Path) -> str:
+def _name(case: ImportedTest, path: Path) -> str:
     readable = "_".join(re.findall("[a-z0-9]+", case.key.lower()))[:40]
     return f"old_{readable}_{sha256(f'{path.name} {case.key}'.encode()).hexdigest()[:6]}"
 
 
-def _states(transition: Node) -> Iterable[str]:
+def _states(transition: GraphNode) -> Iterable[str]:
     return transition.owner, f"{transition.owner.rpartition('.')[0]}.{transition.name}"
 
 
@@ -93,7 +93,7 @@ def _is_about(feature: str, text: str) -> bool:
     return _has(_FEATURE_WORDS.get(feature, _plain(feature)), text)
 
 
-def _names(fact: Node, case: Case, text: str) -> bool:
+def _names(fact: GraphNode, case: ImportedTest, text: str) -> bool:
     if fact.kind == "transition":
         _, machine, old, new = map(_plain, fact.id.split("."))
         is_its_protocol = machine.startswith("rstp") == _has("rstp|rapid", text)

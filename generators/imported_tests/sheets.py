@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from generators.sheets import (
+from generators.formats.sheets import (
     DELIMITERS,
     ROWS_ABOVE_HEADER,
     SUFFIXES,
-    Row,
+    SheetRow,
     column_names,
     csv_rows,
     csv_top,
@@ -34,7 +34,7 @@ _DETAIL = re.compile(
 
 
 @dataclass(frozen=True)
-class Case:
+class ImportedTest:
     key: str
     """Its id where it is kept, or else its place in the file."""
     title: str
@@ -47,7 +47,7 @@ def is_sheet(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES
 
 
-def read_cases(path: Path) -> list[Case]:
+def read_cases(path: Path) -> list[ImportedTest]:
     with naming(path):
         if not (content := read_bytes(path)).strip():
             raise BadContent("it is empty")
@@ -61,7 +61,7 @@ def read_cases(path: Path) -> list[Case]:
         raise BadContent("there are no cases under its header")
 
 
-def _csv(text: str) -> list[Row]:
+def _csv(text: str) -> list[SheetRow]:
     """The delimiter is the one that gives a header."""
     for delimiter in DELIMITERS:
         if _header(csv_top(text, delimiter)) is not None:
@@ -69,18 +69,18 @@ def _csv(text: str) -> list[Row]:
     return []
 
 
-def _first(names: Row, choices: str) -> list[int]:
+def _first(names: SheetRow, choices: str) -> list[int]:
     return [names.index(name) for name in choices.split("|") if name in names][:1]
 
 
-def _title_column(names: Row, rows: Sequence[Row]) -> list[int]:
+def _title_column(names: SheetRow, rows: Sequence[SheetRow]) -> list[int]:
     """Of Name and Test Case, the title is the one with more words: the other is a name or an id."""
     vague = [n for n, name in enumerate(names) if re.fullmatch(_VAGUE_TITLES, name)]
     vague.sort(key=lambda n: -sum(len(_cells(row, [n]).split()) for row in rows[:100]))
     return _first(names, _TITLES) or vague[:1]
 
 
-def _header(rows: Sequence[Row]) -> int | None:
+def _header(rows: Sequence[SheetRow]) -> int | None:
     """A line above the header can say Title or Summary too, but has fewer known columns."""
     known = {
         n: sum(
@@ -93,14 +93,14 @@ def _header(rows: Sequence[Row]) -> int | None:
     return max(known, key=known.__getitem__, default=None)
 
 
-def _cases(sheet: str, rows: Sequence[Row]) -> Iterator[Case]:
+def _cases(sheet: str, rows: Sequence[SheetRow]) -> Iterator[ImportedTest]:
     """A row that has a further step repeats its case's key, or has neither key nor title."""
     top = _header(rows) or 0
     names = column_names(rows[top])
     key_column, title_column = _first(names, _KEYS), _title_column(names, rows[top + 1 :])
     groups = [n for n, name in enumerate(names) if _GROUP.search(name)]
     details = [n for n, name in enumerate(names) if _DETAIL.search(name) and "section" not in name]
-    cases: dict[str, Case] = {}
+    cases: dict[str, ImportedTest] = {}
     last = ""
     for number, row in enumerate(rows[top + 1 :], top + 2):
         place = f"{sheet} row {number}".strip()
@@ -113,12 +113,12 @@ def _cases(sheet: str, rows: Sequence[Row]) -> Iterator[Case]:
                 raise BadContent(f"{place}: {key} is already the id of {case.title!r}")
             cases[last] = replace(case, details=f"{case.details} {more}")
         elif title:
-            cases[last] = Case(last, title, f"{sheet} {_cells(row, groups)}", more)
+            cases[last] = ImportedTest(last, title, f"{sheet} {_cells(row, groups)}", more)
         else:
             raise BadContent(f"{place}: this case has no title")
     yield from cases.values()
 
 
-def _cells(row: Row, columns: Sequence[int]) -> str:
+def _cells(row: SheetRow, columns: Sequence[int]) -> str:
     text = " ".join(" ".join(row[n] for n in columns if n < len(row)).split())
     return "".join(filter(str.isprintable, text)).strip()

@@ -21,20 +21,20 @@ _BREAK_IN_CHINESE = re.compile(f"(?<=[{CHINESE}])[ \t]*\n\\s*(?=[{CHINESE}])")
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class TextBlock:
     kind: Literal["heading", "paragraph", "listing", "table"]
     text: str
     pages: Pages = ()
     level: int = 0
     """Of a heading: the lower, the more it holds."""
 
-    def part(self, start: int, end: int) -> "Block":
+    def part(self, start: int, end: int) -> "TextBlock":
         first = [(0, page) for offset, page in self.pages if offset <= start][-1:]
         later = [(offset - start, page) for offset, page in self.pages if start < offset < end]
         return replace(self, text=self.text[start:end], pages=(*first, *later))
 
 
-def joined(blocks: Sequence[Block], between: str) -> Block:
+def joined(blocks: Sequence[TextBlock], between: str) -> TextBlock:
     """One block, of the first one's kind."""
     pages: list[tuple[int, int]] = []
     start = 0

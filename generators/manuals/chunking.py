@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
-from generators.manuals.blocks import Block, Pages, joined
+from generators.manuals.blocks import Pages, TextBlock, joined
 from generators.manuals.reading import Manual
 from generators.manuals.topics import cohesion
 
@@ -33,7 +33,7 @@ class Chunk:
             return f"section {' > '.join(self.headings[-2:])}" if self.headings else "the opening"
         found = re.search(r"\s*".join(map(re.escape, "".join(quote.split()))), self.text, re.I)
         start, end = found.span() if found and found[0] else (0, len(self.text))
-        pages = Block("paragraph", self.text, self.pages).part(start, end).pages
+        pages = TextBlock("paragraph", self.text, self.pages).part(start, end).pages
         first, last = min(page for _, page in pages), max(page for _, page in pages)
         return f"page {first}" if first == last else f"pages {first}-{last}"
 
@@ -51,15 +51,15 @@ def chunks(manual: Manual) -> list[Chunk]:
     return found
 
 
-def _digest(headings: Sequence[str], part: Block) -> str:
+def _digest(headings: Sequence[str], part: TextBlock) -> str:
     return sha256("\n".join([*headings, " ".join(part.text.split())]).encode()).hexdigest()
 
 
-def _sections(blocks: Sequence[Block]) -> Iterator[tuple[tuple[str, ...], list[Block]]]:
+def _sections(blocks: Sequence[TextBlock]) -> Iterator[tuple[tuple[str, ...], list[TextBlock]]]:
     """A heading with no text only ends the sections at its level."""
-    above: list[Block] = []
-    body: list[Block] = []
-    for block in [*blocks, Block("heading", "")]:
+    above: list[TextBlock] = []
+    body: list[TextBlock] = []
+    for block in [*blocks, TextBlock("heading", "")]:
         if block.kind != "heading":
             body.append(block)
             continue
@@ -68,7 +68,7 @@ def _sections(blocks: Sequence[Block]) -> Iterator[tuple[tuple[str, ...], list[B
         above, body = [*(heading for heading in above if heading.level < block.level), block], []
 
 
-def _parts(blocks: Sequence[Block]) -> Iterator[Block]:
+def _parts(blocks: Sequence[TextBlock]) -> Iterator[TextBlock]:
     if sum(_size(block) + 2 for block in blocks) <= SIZE:
         yield joined(blocks, "\n\n")
         return
@@ -81,7 +81,7 @@ def _parts(blocks: Sequence[Block]) -> Iterator[Block]:
         start = end
 
 
-def _cut(pieces: Sequence[Block], start: int) -> int:
+def _cut(pieces: Sequence[TextBlock], start: int) -> int:
     """The weakest tie that leaves the chunk at least half full; of equal ones, the last."""
     size, ends = 0, []
     for end in range(start + 1, len(pieces) + 1):
@@ -101,17 +101,17 @@ def _cut(pieces: Sequence[Block], start: int) -> int:
     return min(reversed(ends), key=lambda end: ties[end - ends[0]])
 
 
-def _pieces(block: Block) -> Iterator[Block]:
+def _pieces(block: TextBlock) -> Iterator[TextBlock]:
     """Only a table that no small model could read is cut, and each part has the header."""
     if block.kind != "table":
         yield from _slices(block, SIZE - OVERLAP)
         return
     header = block.text.partition("\n")[0][:SIZE]
     for n, rows in enumerate(_slices(block, TABLE_SIZE)):
-        yield joined([Block("table", header, rows.pages[:1]), rows], "\n") if n else rows
+        yield joined([TextBlock("table", header, rows.pages[:1]), rows], "\n") if n else rows
 
 
-def _slices(block: Block, size: int) -> Iterator[Block]:
+def _slices(block: TextBlock, size: int) -> Iterator[TextBlock]:
     text, start = block.text, 0
     while start < len(text):
         window = text[start : start + size].encode()[:size].decode(errors="ignore")
@@ -123,7 +123,7 @@ def _slices(block: Block, size: int) -> Iterator[Block]:
         start += len(window)
 
 
-def _last_words(block: Block) -> list[Block]:
+def _last_words(block: TextBlock) -> list[TextBlock]:
     """The last sentence or line, if it is short. Part of one could say something else."""
     if block.kind == "table":
         return []
@@ -133,5 +133,5 @@ def _last_words(block: Block) -> list[Block]:
     return [last] if _size(last) <= OVERLAP - 2 else []
 
 
-def _size(block: Block) -> int:
+def _size(block: TextBlock) -> int:
     return len(block.text.encode())

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from generators.manuals.blocks import Block
+from generators.formats.office import office_file
+from generators.manuals.blocks import TextBlock
 from generators.manuals.trees import html_blocks, xml_blocks
-from generators.office import office_file
 from testbed.formats.files import BadContent
 
 FRONT_MATTER = re.compile(r"\A---\n\w+:.*\n(?:.+\n)*?---\n")
@@ -20,7 +20,7 @@ _TAGS_IN_MARKDOWN = re.compile(
 )
 
 
-def read_html(text: str) -> Iterator[Block]:
+def read_html(text: str) -> Iterator[TextBlock]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     root = etree.fromstring(text.encode(), parser)
     if fatal := parser.error_log.filter_from_fatals():  # The rest of the text would be lost.
@@ -28,7 +28,7 @@ def read_html(text: str) -> Iterator[Block]:
     return iter(()) if root is None else html_blocks(root)
 
 
-def read_markdown(text: str) -> Iterator[Block]:
+def read_markdown(text: str) -> Iterator[TextBlock]:
     from markdown_it import MarkdownIt
 
     markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
@@ -48,7 +48,7 @@ def _keep_placeholder(tag: re.Match[str]) -> str:
     return tag[0] if _TAGS_IN_MARKDOWN.fullmatch(tag[1].lower()) else html.escape(tag[0])
 
 
-def read_rst(text: str) -> Iterator[Block]:
+def read_rst(text: str) -> Iterator[TextBlock]:
     from docutils import nodes
     from docutils.core import publish_doctree
 
@@ -70,7 +70,7 @@ def read_rst(text: str) -> Iterator[Block]:
     return xml_blocks(_parse_xml(document.asdom().toxml()), attributes=False)
 
 
-def read_xml(text: str) -> Iterator[Block]:
+def read_xml(text: str) -> Iterator[TextBlock]:
     root = _parse_xml(text)
     if etree.QName(root).localname == "html":
         return read_html(text)
@@ -92,7 +92,7 @@ def _parse_xml(text: str) -> etree._Element:
         raise BadContent(f"it is not XML: {error.msg}") from None
 
 
-def read_word(content: bytes) -> Iterator[Block]:
+def read_word(content: bytes) -> Iterator[TextBlock]:
     import mammoth
 
     file = office_file(content)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from generators.manuals.blocks import CHINESE, Block, joined
+from generators.manuals.blocks import CHINESE, TextBlock, joined
 
 BULLET = re.compile(r"([-*•▪●◦\uf0a7\uf0b7]|\(cid:127\)|\d{1,2}[.)])\s")
 _PAGE_NUMBER = re.compile(r"\W*(page|第)?\W*(\d{1,4}|[ivx]{1,5})(\s*(of|/)\s*\d+)?\s*页?\W*", re.I)
@@ -16,7 +16,7 @@ _CHINESE = re.compile(f"[{CHINESE}]")
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    block: Block
+    block: TextBlock
     """One line of text, or as much of a table as is on one page."""
     page: int
     margin: int | None
@@ -26,7 +26,7 @@ class Line:
     """Whether the next line's first word would not have fitted on it."""
 
 
-def reflowed(lines: Sequence[Line]) -> Iterator[Block]:
+def reflowed(lines: Sequence[Line]) -> Iterator[TextBlock]:
     group: list[Line] = []
     for line in _without_furniture(lines):
         if group and not _continues(group[-1], line):
@@ -72,11 +72,11 @@ def _continues(last: Line, line: Line) -> bool:
     return runs_on and (is_open if turned else not line.after_gap)
 
 
-def _columns(table: Block) -> int:
+def _columns(table: TextBlock) -> int:
     return table.text.partition("\n")[0].count(" | ")
 
 
-def _block(parts: list[Block]) -> Block:
+def _block(parts: list[TextBlock]) -> TextBlock:
     if parts[0].kind == "table":
         header = parts[0].text.partition("\n")[0] + "\n"
         later = [
@@ -86,7 +86,7 @@ def _block(parts: list[Block]) -> Block:
     return joined(parts, "\n") if parts[0].kind == "listing" else joined([*_mended(parts)], "")
 
 
-def _mended(lines: list[Block]) -> Iterable[Block]:
+def _mended(lines: list[TextBlock]) -> Iterable[TextBlock]:
     """Each line, with the end that joins it to the next."""
     for line, following in pairwise(lines):
         text, start = line.text, following.text[0]
@@ -96,5 +96,5 @@ def _mended(lines: list[Block]) -> Iterable[Block]:
             _CHINESE.match(text[-1]) and _CHINESE.match(start)
         ):
             text += " "
-        yield Block(line.kind, text, line.pages, line.level)
+        yield TextBlock(line.kind, text, line.pages, line.level)
     yield lines[-1]

@@ -17,7 +17,7 @@ from pdfplumber.table import Table
 from pdfplumber.utils.text import extract_text
 
 from generators.derive.suite import note
-from generators.manuals.blocks import SECTION_NUMBER, Block, table_row, unwrapped
+from generators.manuals.blocks import SECTION_NUMBER, TextBlock, table_row, unwrapped
 from generators.manuals.pages import BULLET, Line, reflowed
 from generators.manuals.pdf_limits import check_size
 from testbed.formats.files import BadContent
@@ -69,7 +69,7 @@ class _Body:
     gap: float
 
 
-def read_pdf(content: bytes, name: str) -> Iterator[Block]:
+def read_pdf(content: bytes, name: str) -> Iterator[TextBlock]:
     sheets = _sheets(content)
     scanned = [n for n, sheet in enumerate(sheets, 1) if sheet.is_picture]
     if len(scanned) * 2 > len(sheets):
@@ -201,15 +201,15 @@ def _lines(sheet: _Sheet, page: int, body: _Body) -> Iterator[Line]:
         )
 
 
-def _block(one: _Printed, page: int, body: float) -> Block:
+def _block(one: _Printed, page: int, body: float) -> TextBlock:
     pages = ((0, page),)
     if not one.size:
-        return Block("table", one.text, pages)
+        return TextBlock("table", one.text, pages)
     number = SECTION_NUMBER.match(one.text)
     stands_out = one.size >= body * HEADING or (number and (one.is_bold or one.size > body))
     if stands_out and len(one.text) < 120 and not re.search("[.\u3002]$|\\.{4}", one.text):
         depth = (number[1] or "").count(".") if number else 0
-        return Block("heading", one.text, pages, level=depth - round(one.size * 20))
+        return TextBlock("heading", one.text, pages, level=depth - round(one.size * 20))
     if one.cells and not one.is_typed and not BULLET.fullmatch(f"{one.cells[0]} "):
-        return Block("table", table_row(one.cells), pages)
-    return Block("listing" if one.is_typed else "paragraph", one.text, pages)
+        return TextBlock("table", table_row(one.cells), pages)
+    return TextBlock("listing" if one.is_typed else "paragraph", one.text, pages)

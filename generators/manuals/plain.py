@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from generators.manuals.blocks import SECTION_NUMBER, Block, unwrapped, visible
+from generators.manuals.blocks import SECTION_NUMBER, TextBlock, unwrapped, visible
 from generators.manuals.pages import Line, reflowed
 
 _UNDERLINE = re.compile(r"\s*([=\-~])\1{2,}\s*")
 _COLUMNS = re.compile(r"[^\s.:?!]( {3,}|\t)\s*\S|\|.*\||\+-+\+")
 
 
-def read_plain(text: str) -> Iterator[Block]:
+def read_plain(text: str) -> Iterator[TextBlock]:
     pages = visible(text).split("\f")
     lines = [
         line for n, page in enumerate(pages, 1) for line in _lines(page, n, paged=len(pages) > 1)
@@ -27,11 +27,11 @@ def _lines(page: str, number: int, paged: bool) -> Iterator[Line]:
             continue
         after_gap, before_gap = not above.strip(), not below.strip()
         if _COLUMNS.search(row):
-            block = Block("listing", row.rstrip(), pages)
+            block = TextBlock("listing", row.rstrip(), pages)
         elif level := _level(text, below, after_gap):
-            block = Block("heading", text, pages, level)
+            block = TextBlock("heading", text, pages, level)
         else:
-            block = Block("paragraph", text, pages)
+            block = TextBlock("paragraph", text, pages)
         at_edge = paged and after_gap and before_gap and n in (0, len(rows) - 3)
         margin = min(n, 1) if at_edge else None
         yield Line(block, number, margin, after_gap, is_full=block.kind == "paragraph")

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from generators.manuals import markup
-from generators.manuals.blocks import Block
+from generators.manuals.blocks import TextBlock
 from generators.manuals.plain import read_plain
 from testbed.formats.files import MAX_BYTES, BadContent, naming, read_bytes, read_text
 
@@ -19,10 +19,10 @@ class Manual:
     name: str
     digest: str
     """Of the file's bytes."""
-    blocks: tuple[Block, ...]
+    blocks: tuple[TextBlock, ...]
 
 
-def _read_pdf(content: bytes, name: str) -> Iterable[Block]:
+def _read_pdf(content: bytes, name: str) -> Iterable[TextBlock]:
     try:
         from generators.manuals.pdf import read_pdf
     except ModuleNotFoundError:
@@ -60,7 +60,7 @@ def read_manual(path: Path) -> Manual:
     return Manual(path.name, sha256(content).hexdigest(), blocks)
 
 
-def _blocks(path: Path, content: bytes) -> Iterable[Block]:
+def _blocks(path: Path, content: bytes) -> Iterable[TextBlock]:
     if (suffix := path.suffix.lower()) in _OF_TEXT:
         return _OF_TEXT[suffix](read_text(path))
     return _read_pdf(content, path.name) if suffix == ".pdf" else markup.read_word(content)

@@ -8,7 +8,7 @@ from textwrap import dedent
 
 from lxml.etree import _Element as Element
 
-from generators.manuals.blocks import Block, table_row, unwrapped, visible
+from generators.manuals.blocks import TextBlock, table_row, unwrapped, visible
 
 MOST_SPANNED = 50
 
@@ -26,46 +26,46 @@ _NAMING = ("title", "name", "key")
 _BOOKKEEPING = re.compile(r"\{.*|id|class|style|role|href|lang")
 
 
-def html_blocks(root: Element) -> Iterator[Block]:
-    return _Walk(is_xml=False, attributes=False).blocks(root, 0)
+def html_blocks(root: Element) -> Iterator[TextBlock]:
+    return _TreeReader(is_xml=False, attributes=False).blocks(root, 0)
 
 
-def xml_blocks(root: Element, attributes: bool) -> Iterator[Block]:
+def xml_blocks(root: Element, attributes: bool) -> Iterator[TextBlock]:
     """An element with a `<title>` is a section. With `attributes`, so is one that they name, and
     their values are text too."""
-    return _Walk(is_xml=True, attributes=attributes).blocks(root, 0)
+    return _TreeReader(is_xml=True, attributes=attributes).blocks(root, 0)
 
 
 @dataclass(frozen=True)
-class _Walk:
+class _TreeReader:
     is_xml: bool
     attributes: bool
 
-    def blocks(self, element: Element, depth: int) -> Iterator[Block]:
+    def blocks(self, element: Element, depth: int) -> Iterator[TextBlock]:
         tag = _tag(element)
         if re.fullmatch("h[1-6]", tag):
             level = depth + 1 if self.is_xml else int(tag[1])
-            yield Block("heading", unwrapped(self.text(element)).rstrip("¶# "), level=level)
+            yield TextBlock("heading", unwrapped(self.text(element)).rstrip("¶# "), level=level)
         elif _LISTING.fullmatch(tag):
             if text := dedent(visible(self.text(element))).strip("\n").rstrip():
-                yield Block("listing", text)
+                yield TextBlock("listing", text)
         elif tag.endswith("table") and (rows := _rows(element)):
             for caption in (child for child in element if _tag(child) in ("caption", "title")):
                 yield from _paragraph(self.text(caption))
             if text := "\n".join(self.table(rows)):
-                yield Block("table", text)
+                yield TextBlock("table", text)
         elif _ITEM.fullmatch(tag):
             for n, block in enumerate(self.content(element, depth)):
                 is_first = n == 0 and block.kind == "paragraph"
-                yield Block("paragraph", f"- {block.text}") if is_first else block
+                yield TextBlock("paragraph", f"- {block.text}") if is_first else block
         elif self.is_xml and (title := self.title(element)):
-            yield Block("heading", title, level=depth + 1)
+            yield TextBlock("heading", title, level=depth + 1)
             yield from self.content(element, depth + 1)
-            yield Block("heading", "", level=depth + 1)
+            yield TextBlock("heading", "", level=depth + 1)
         else:
             yield from self.content(element, depth)
 
-    def content(self, element: Element, depth: int) -> Iterator[Block]:
+    def content(self, element: Element, depth: int) -> Iterator[TextBlock]:
         run = [element.text or ""]
         is_prose = _has_own_text(element) or _tag(element) in ("p", "para", "paragraph", "dt")
         if self.attributes:
@@ -171,6 +171,6 @@ def _more(cell: Element, in_all: str, further: str) -> int:
     return 0
 
 
-def _paragraph(text: str) -> Iterator[Block]:
+def _paragraph(text: str) -> Iterator[TextBlock]:
     if line := unwrapped(text):
-        yield Block("paragraph", line)
+        yield TextBlock("paragraph", line)

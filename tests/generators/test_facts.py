@@ -18,7 +18,7 @@ from generators.graph.device_graph import graph_for, read_nodes
 from generators.graph.export import as_dot, as_graphml, as_svg, as_yaml
 from generators.graph.ingest import ingest
 from generators.graph.knowledge_files import built_in, overlaid
-from generators.graph.schema import Node, edges
+from generators.graph.schema import GraphNode, edges
 from generators.graph.show import details, overview
 from generators.graph.stores import open_store
 from hil.knowledge import informed_lab
@@ -176,9 +176,9 @@ def test_a_range_gives_its_edges_and_its_reserved_values(least, span, reserved):
     most = least + span
     rule = {"claim": "{p}", "applies_to": {"p": "inside"}}
     nodes = [
-        Node(id="f", kind="feature", fact={}),
-        Node(id="f.p", kind="parameter", fact={"range": [least, most], "reserved": reserved}),
-        Node(id="f.works", kind="rule", fact=rule),
+        GraphNode(id="f", kind="feature", fact={}),
+        GraphNode(id="f.p", kind="parameter", fact={"range": [least, most], "reserved": reserved}),
+        GraphNode(id="f.works", kind="rule", fact=rule),
     ]
     outlines = derive_outlines(graph_for(nodes))
     numbers = {outline.facts[1].fact.number: outline.id.startswith("works") for outline in outlines}

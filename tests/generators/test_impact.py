@@ -12,7 +12,7 @@ from generators.derive.suite import by_recipes
 from generators.graph.device_graph import graph_for
 from generators.graph.diff import diff, read_version
 from generators.graph.knowledge_files import built_in, overlaid
-from generators.graph.schema import Node
+from generators.graph.schema import GraphNode
 from generators.impact.configs import differences, read_config
 from generators.impact.of_configs import impact_of_configs
 from generators.impact.of_graphs import impact_of_graphs
@@ -149,7 +149,10 @@ def test_a_revised_manual_selects_what_rests_on_it(subject, relation, values, ex
     def stating(value):
         evidence = [{"source": "page 3", "quote": "So it is.", "manual": "m", "chunk": "c"}]
         fact = {"subject": subject, "relation": relation, "value": value, "evidence": evidence}
-        return [*built_in(), Node(id=f"{subject}_s", kind="statement", origin="a.pdf", fact=fact)]
+        return [
+            *built_in(),
+            GraphNode(id=f"{subject}_s", kind="statement", origin="a.pdf", fact=fact),
+        ]
 
     assert ids(impact_of_graphs(*map(stating, values), None, "standard")) >= expected
 
@@ -164,7 +167,7 @@ def test_a_fact_that_only_moved_to_another_page_touches_nothing(versions):
 @settings(max_examples=3)
 @given(st.sampled_from([node for node in built_in() if node.kind in ("value", "transition")]))
 def test_no_case_is_missed_when_a_fact_comes_into_force(node):
-    retired = Node(id=node.id, kind=node.kind, fact=dict(node.fact) | {"status": "retired"})
+    retired = GraphNode(id=node.id, kind=node.kind, fact=dict(node.fact) | {"status": "retired"})
     old = [retired if one is node else one for one in built_in()]
     earlier = by_recipes(derive_outlines(graph_for(old)))[0]
     differing = {case.id for case in STOCK if case not in earlier}

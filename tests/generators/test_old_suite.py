@@ -9,7 +9,7 @@ import pytest
 
 from generators.graph.device_graph import graph_for
 from generators.graph.knowledge_files import built_in
-from generators.imported_tests.lacks import old_cases
+from generators.imported_tests.gaps import imported_tests
 from generators.imported_tests.linking import with_cases
 from generators.imported_tests.sheets import read_cases
 from testbed.errors import InputError
@@ -63,7 +63,7 @@ def linked(*paths):
     nodes = built_in()
     for path in paths:
         nodes = with_cases(nodes, path)
-    cases = old_cases(graph_for(nodes))
+    cases = imported_tests(graph_for(nodes))
     return [(one.feature, one.fact.source.partition(", ")[2], one.fact.covers) for one in cases]
 
 

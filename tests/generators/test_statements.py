@@ -6,13 +6,13 @@ from generators.derive.outlines import derive_outlines
 from generators.derive.suite import by_recipes, stock_suite
 from generators.graph.device_graph import graph_for
 from generators.graph.knowledge_files import built_in, overlaid
-from generators.graph.schema import Node
+from generators.graph.schema import GraphNode
 from generators.graph.stores import open_store
 from hil.knowledge import informed_lab
 from tests.support import mock_lab
 
 STOCK = {outline.id for outline in derive_outlines(graph_for(built_in()))}
-DEVICE = Node(id="device:x", kind="device", origin="m.pdf", fact={})
+DEVICE = GraphNode(id="device:x", kind="device", origin="m.pdf", fact={})
 
 
 def statement(text, **fields):
@@ -21,7 +21,7 @@ def statement(text, **fields):
     fact = {"subject": subject, "relation": relation, "value": value, "evidence": [evidence]}
     id = f"{subject.partition('.')[0]}.{'_'.join([relation, *value])}"
     fact |= {"source": evidence["source"], **fields}
-    return Node(id=id, kind="statement", origin="m.pdf", fact=fact)
+    return GraphNode(id=id, kind="statement", origin="m.pdf", fact=fact)
 
 
 def outlines_with(*texts):

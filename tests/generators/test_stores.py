@@ -14,7 +14,7 @@ import pytest
 
 from generators.graph.ingest import ingest
 from generators.graph.knowledge_files import built_in
-from generators.graph.schema import Node, edges
+from generators.graph.schema import GraphNode, edges
 from generators.graph.stores import open_store
 from generators.graph.stores.neo4j import Neo4jStore
 from testbed.errors import InputError
@@ -22,10 +22,14 @@ from tests.support import command, hil
 
 AWKWARD = "'}) DETACH DELETE n; DROP TABLE nodes; -- \"` $rows \\u0027 交换机"
 SMALL = [
-    Node(id="vlan", kind="feature", fact={}),
-    Node(id="vlan.size", kind="parameter", fact={"range": [-(10**30), 3], "conditions": [AWKWARD]}),
-    Node(id="vlan.size.z", kind="value", fact={"says": AWKWARD, "means": {"z": None, "a": ["1"]}}),
-    Node(id="vlan.size.a", kind="value", origin="mine.yaml", fact={"says": "a"}),
+    GraphNode(id="vlan", kind="feature", fact={}),
+    GraphNode(
+        id="vlan.size", kind="parameter", fact={"range": [-(10**30), 3], "conditions": [AWKWARD]}
+    ),
+    GraphNode(
+        id="vlan.size.z", kind="value", fact={"says": AWKWARD, "means": {"z": None, "a": ["1"]}}
+    ),
+    GraphNode(id="vlan.size.a", kind="value", origin="mine.yaml", fact={"says": "a"}),
 ]
 KILLED_WRITER = """
 import os, signal, sys
@@ -97,7 +101,7 @@ def test_a_killed_writer_leaves_the_graph_whole(store, location):
 
 def test_writers_at_once_lose_nothing(store):
     store.update(lambda _: SMALL)
-    more = [Node(id=f"f{n}", kind="feature", fact={}) for n in range(4)]
+    more = [GraphNode(id=f"f{n}", kind="feature", fact={}) for n in range(4)]
 
     def slowly_add(node, old):
         time.sleep(0.1)  # So that the others start meanwhile.

@@ -7,19 +7,19 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from generators.graph.schema import Node
+from generators.graph.schema import GraphNode
 from testbed.errors import InputError
 
-Change = Callable[[list[Node]], Sequence[Node]]
+GraphUpdate = Callable[[list[GraphNode]], Sequence[GraphNode]]
 
 
 class Store(Protocol):
     """Whatever goes wrong is an `InputError` that names the store."""
 
-    def read(self) -> list[Node]:
+    def read(self) -> list[GraphNode]:
         """Return the nodes, in the order in which they were written."""
 
-    def update(self, change: Change) -> None:
+    def update(self, change: GraphUpdate) -> None:
         """Replace the nodes with what `change` makes of them: wholly, or not at all."""
 
 

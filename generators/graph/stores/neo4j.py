@@ -13,8 +13,8 @@ from neo4j import READ_ACCESS, WRITE_ACCESS, GraphDatabase, Session, Transaction
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable
 from neo4j.graph import Entity, Path
 
-from generators.graph.schema import FORMAT, KINDS, Node, edges
-from generators.graph.stores import Change
+from generators.graph.schema import FORMAT, KINDS, GraphNode, edges
+from generators.graph.stores import GraphUpdate
 from generators.graph.stores.rows import NoGraph, nodes_from, require_format
 from testbed.errors import InputError
 from testbed.lab import without_login
@@ -45,7 +45,7 @@ class Neo4jStore:
         if not re.fullmatch(r"(bolt|neo4j)(\+s|\+ssc)?://[^/]+/?", url):
             raise InputError(f"{url}: {NOT_BOLT}")
 
-    def read(self) -> list[Node]:
+    def read(self) -> list[GraphNode]:
         with self._session(READ_ACCESS) as session, session.begin_transaction() as transaction:
             if not (header := transaction.run(HEADER).values()):
                 raise NoGraph(self._url)
@@ -55,7 +55,7 @@ class Neo4jStore:
                 raise InputError(f"{self._url}: the graph changed while it was read; try again")
         return nodes_from(self._url, rows)
 
-    def update(self, change: Change) -> None:
+    def update(self, change: GraphUpdate) -> None:
         with self._session(WRITE_ACCESS) as session:
             for constraint in CONSTRAINTS:
                 session.run(constraint).consume()
@@ -103,7 +103,7 @@ class Neo4jStore:
             raise InputError(f"{self._url}: {error}") from None
 
 
-def _write(transaction: Transaction, old: Sequence[Node], nodes: Sequence[Node]) -> None:
+def _write(transaction: Transaction, old: Sequence[GraphNode], nodes: Sequence[GraphNode]) -> None:
     """A node that stays keeps the relationships that others have given it."""
     transaction.run("MATCH (:Hil)-[r {hil: true}]->(:Hil) DELETE r").consume()
     kept = {(node.key, node.kind) for node in nodes}
@@ -128,7 +128,7 @@ def _write(transaction: Transaction, old: Sequence[Node], nodes: Sequence[Node])
             transaction.run(f"UNWIND $rows AS row {statement}", rows=batch).consume()
 
 
-def _properties(node: Node) -> dict[str, Any]:
+def _properties(node: GraphNode) -> dict[str, Any]:
     """`fact` is what is read back. Its plain fields are repeated for queries."""
     fields = node.fact.model_dump(mode="json", exclude={"means", "given", "play"})
     plain = {name: value for name, value in fields.items() if _is_plain(value)}

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from generators.graph.schema import FORMAT, Node, links
+from generators.graph.schema import FORMAT, GraphNode, links
 from testbed.errors import InputError
 
 
@@ -18,18 +18,18 @@ def require_format(store: object, version: object) -> None:
         raise InputError(f"{store}: this hil reads version {FORMAT} of the format, not {version}")
 
 
-def nodes_from(store: object, rows: Iterable[Sequence[Any]]) -> list[Node]:
+def nodes_from(store: object, rows: Iterable[Sequence[Any]]) -> list[GraphNode]:
     nodes = []
     for id, kind, origin, fact in rows:
         try:
-            nodes.append(Node(id=id, kind=kind, origin=origin, fact=json.loads(fact)))
+            nodes.append(GraphNode(id=id, kind=kind, origin=origin, fact=json.loads(fact)))
         except (ValueError, TypeError):
             raise InputError(f"{store}: the graph is damaged at the node {id!r}") from None
     require_whole(store, nodes)
     return nodes
 
 
-def require_whole(store: object, nodes: Sequence[Node]) -> None:
+def require_whole(store: object, nodes: Sequence[GraphNode]) -> None:
     kinds = {node.id: node.kind for node in nodes}
     for node in nodes:
         for link in links(node):

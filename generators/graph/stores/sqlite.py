@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from generators.graph.schema import FORMAT, Node, edges
-from generators.graph.stores import Change
+from generators.graph.schema import FORMAT, GraphNode, edges
+from generators.graph.stores import GraphUpdate
 from generators.graph.stores.rows import NoGraph, nodes_from, require_format
 from testbed.errors import InputError
 
@@ -26,14 +26,14 @@ LOCK_SECONDS = 60
 class SqliteStore:
     path: Path
 
-    def read(self) -> list[Node]:
+    def read(self) -> list[GraphNode]:
         if self.path.exists():
             with self._transaction("DEFERRED") as database:
                 if (nodes := self._nodes(database)) is not None:
                     return nodes
         raise NoGraph(self.path)
 
-    def update(self, change: Change) -> None:
+    def update(self, change: GraphUpdate) -> None:
         with self._transaction("IMMEDIATE") as database:
             old = self._nodes(database)
             nodes = change(old or [])
@@ -60,7 +60,7 @@ class SqliteStore:
         except sqlite3.Error as error:
             raise InputError(f"{self.path}: cannot be used as a graph: {error}") from None
 
-    def _nodes(self, database: sqlite3.Connection) -> list[Node] | None:
+    def _nodes(self, database: sqlite3.Connection) -> list[GraphNode] | None:
         """Return None for a file with nothing in it."""
         if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
             return None

@@ -8,7 +8,7 @@ from agents.extraction import wording
 from agents.extraction.merger import Comparison
 from agents.extraction.rules import Fault, Passage, Proposal, check, warning
 from agents.extraction.workflow import EntityNames, Opinion, Proposals
-from generators.graph.schema import Evidence, Relation, Statement
+from generators.graph.schema import ManualQuote, Relation, Statement
 
 TIMERS = "Timer | Default | Range\nHello time | 2 | 1-10\nMax age | 20 | 6-40"
 
@@ -90,7 +90,7 @@ def test_a_wrong_fact_is_turned_down_with_the_reason(text, fact, quote, reason):
 
 def warning_of(text, fact, quote=None):
     found = checked(text, fact, quote, heading="ACL")
-    evidence = Evidence(source="guide", quote=found.quote, manual="guide", chunk="1")
+    evidence = ManualQuote(source="guide", quote=found.quote, manual="guide", chunk="1")
     return warning(Statement(**dict(found.assertion), evidence=(evidence,), source="guide"))
 
 

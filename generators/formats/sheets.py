@@ -8,7 +8,7 @@ from io import StringIO
 from itertools import islice
 from typing import Any
 
-from generators.office import office_file
+from generators.formats.office import office_file
 from testbed.formats.files import MAX_BYTES, BadContent
 
 MOST_ROWS = 200_000
@@ -18,27 +18,27 @@ ROWS_ABOVE_HEADER = 20
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
 DELIMITERS = ",;\t|"
 
-Row = Sequence[str]
+SheetRow = Sequence[str]
 
 
 class StruckOut(str):
     """The text of a cell that is struck out."""
 
 
-def column_names(row: Row) -> list[str]:
+def column_names(row: SheetRow) -> list[str]:
     """Return a header's cells in lower case, without spaces or punctuation."""
     return [re.sub(r"[\W_]|custom field", "", cell.lower()) for cell in row]
 
 
-def csv_top(text: str, delimiter: str) -> list[Row]:
+def csv_top(text: str, delimiter: str) -> list[SheetRow]:
     """Return the rows in which a header may be, to try a delimiter on."""
     csv.field_size_limit(MAX_BYTES)
     return list(islice(csv.reader(StringIO(text), delimiter=delimiter), ROWS_ABOVE_HEADER))
 
 
-def csv_rows(text: str, delimiter: str) -> list[Row]:
+def csv_rows(text: str, delimiter: str) -> list[SheetRow]:
     csv.field_size_limit(MAX_BYTES)
-    rows: list[Row] = []
+    rows: list[SheetRow] = []
     cells = 0
     try:
         for row in csv.reader(StringIO(text), delimiter=delimiter, strict=True):
@@ -49,12 +49,12 @@ def csv_rows(text: str, delimiter: str) -> list[Row]:
     return rows
 
 
-def excel_sheets(content: bytes) -> dict[str, list[Row]]:
+def excel_sheets(content: bytes) -> dict[str, list[SheetRow]]:
     """Return each sheet's rows, by the sheet's name."""
     import openpyxl
 
     file = office_file(content)
-    sheets: dict[str, list[Row]] = {}
+    sheets: dict[str, list[SheetRow]] = {}
     rows = cells = 0
     try:
         with warnings.catch_warnings(action="ignore"):  # About styles that it does not know.
@@ -72,7 +72,7 @@ def excel_sheets(content: bytes) -> dict[str, list[Row]]:
     return sheets
 
 
-def _texts(cells: Iterable[Any]) -> Row:
+def _texts(cells: Iterable[Any]) -> SheetRow:
     return [
         "" if cell.value is None else (StruckOut if cell.font.strike else str)(cell.value)
         for cell in cells

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from generators.graph.device_graph import Graph
-from generators.graph.schema import BUILT_IN, Node
+from generators.graph.schema import BUILT_IN, GraphNode
 from generators.imported_tests.linking import checklist
 
 
-def old_cases(graph: Graph) -> list[Node]:
+def imported_tests(graph: Graph) -> list[GraphNode]:
     return [node for node in graph.of_kind("scenario") if node.origin != BUILT_IN]
 
 
-def lacks(graph: Graph) -> Iterator[str]:
-    if not (cases := old_cases(graph)):
+def coverage_gaps(graph: Graph) -> Iterator[str]:
+    if not (cases := imported_tests(graph)):
         return
     named = {id for case in cases for id in case.fact.covers}
     table = [["old suite", "cases", "rules", "boundaries", "transitions"]]

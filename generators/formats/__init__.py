@@ -1,0 +1,1 @@
+"""Readers of the Word, Excel and CSV files that users bring."""
