@@ -12,21 +12,22 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-GROUP_BITS = 4.0
-SYMPTOM_BITS = 6.0
-"""The price of one more group, and of one more symptom in a group."""
+SYMPTOM_BITS = 18.0
+"""The price of each symptom that a group has after its first."""
+FEW_GROUPS, CROWDING_BITS = 4, 8.0
+"""A switch seldom has many faults at once, so each group after the first few has this price."""
 LEAST_CONTRAST = 5
 """Failures with different symptoms are joined only if so many passed cases differ from them."""
 MOST_CONDITIONS = 3
-MOST_SEEDS = 200
-"""Every pair of groups is tried. Beyond so many, the first groups go by symptom alone."""
+MOST_SINGLES, MOST_SEEDS = 40, 200
+"""Every pair of groups is tried, so many failures start in groups: by family, or by symptom."""
 
 
 class FailedCase(NamedTuple):
     symptom: str
     conditions: frozenset[str]
     family: str
-    """Cases of one family that show one symptom are never parted."""
+    """Cases that were made alike, as from one rule."""
 
 
 class Cluster(NamedTuple):
@@ -48,24 +49,28 @@ def cluster(failed: Sequence[FailedCase], passed: Sequence[frozenset[str]]) -> l
 
     def offer(one: int, other: int) -> None:
         joined = describer.joined(groups[one], groups[other])
-        change = joined.bits - groups[one].bits - groups[other].bits
-        is_alike = groups[one].symptoms & groups[other].symptoms
-        if change < 0 and (is_alike or describer.stands_out(joined)):
+        if groups[one].symptoms & groups[other].symptoms or describer.stands_out(joined):
+            change = joined.bits - groups[one].bits - groups[other].bits
             heapq.heappush(offers, (change, one, other))
 
     for pair in combinations(groups, 2):
         offer(*pair)
     while offers:
-        _, one, other = heapq.heappop(offers)
-        if one in groups and other in groups:
-            new = max(groups) + 1
-            groups[new] = describer.joined(groups.pop(one), groups.pop(other))
-            for old in groups.keys() - {new}:
-                offer(old, new)
+        change, one, other = heapq.heappop(offers)
+        if one not in groups or other not in groups:
+            continue
+        if change >= (CROWDING_BITS if len(groups) > FEW_GROUPS else 0):
+            break
+        new = max(groups) + 1
+        groups[new] = describer.joined(groups.pop(one), groups.pop(other))
+        for old in groups.keys() - {new}:
+            offer(old, new)
     return list(groups.values())
 
 
 def _seeds(failed: Sequence[FailedCase]) -> Iterable[list[int]]:
+    if len(failed) <= MOST_SINGLES:
+        return [[index] for index in range(len(failed))]
     is_coarse = len({(one.symptom, one.family) for one in failed}) > MOST_SEEDS
     seeds = defaultdict(list)
     for index, one in enumerate(failed):
@@ -82,6 +87,10 @@ class _Describer:
         for index, conditions in enumerate([*(one.conditions for one in failed), *passed]):
             for condition in conditions:
                 self._holders[condition] |= 1 << index
+        self._showing: dict[str, int] = defaultdict(int)
+        """Likewise for each symptom."""
+        for index, one in enumerate(failed):
+            self._showing[one.symptom] |= 1 << index
         self._all = (1 << len(failed) + len(passed)) - 1
         self._condition_bits = math.log2(len(self._holders) + 1)
 
@@ -98,25 +107,26 @@ class _Describer:
 
     def _group(self, members: tuple[int, ...], shared: frozenset[str]) -> Cluster:
         size, holders = len(members), self._all
+        symptoms = Counter(self._failed[index].symptom for index in members)
+        alike = sum(self._showing[symptom] for symptom in symptoms)
+
+        def picking_bits(among: int) -> float:
+            """A case that failed in another way may hide this problem too, so it counts half."""
+            passed = (among >> len(self._failed)).bit_count()
+            others = passed + ((among & ~alike).bit_count() - passed) / 2
+            nats = math.lgamma(size + others + 1) - math.lgamma(size + 1) - math.lgamma(others + 1)
+            return nats / math.log(2)
+
         telling: list[str] = []
-        bits = self._picking_bits(size, holders)
+        bits = picking_bits(holders)
         while shared and len(telling) < MOST_CONDITIONS:
-            fewer, best = min(
-                (self._picking_bits(size, holders & self._holders[one]), one) for one in shared
-            )
+            fewer, best = min((picking_bits(holders & self._holders[one]), one) for one in shared)
             if bits - fewer <= (self._condition_bits if telling else 0):
                 break
             bits, holders = fewer, holders & self._holders[best]
             telling.append(best)
-        symptoms = Counter(self._failed[index].symptom for index in members)
-        bits += sum(SYMPTOM_BITS + count * math.log2(size / count) for count in symptoms.values())
-        bits += GROUP_BITS + self._condition_bits * max(1, len(telling))
+        bits += sum(count * math.log2(size / count) for count in symptoms.values())
+        bits += SYMPTOM_BITS * (len(symptoms) - 1)
+        bits += self._condition_bits * max(1, len(telling))
         passed = (holders >> len(self._failed)).bit_count()
         return Cluster(members, frozenset(symptoms), shared, tuple(telling), passed, bits)
-
-    def _picking_bits(self, size: int, holders: int) -> float:
-        """A case that failed in another group may hide this problem too, so it counts half."""
-        passed = (holders >> len(self._failed)).bit_count()
-        others = (holders.bit_count() - size + passed) / 2
-        nats = math.lgamma(size + others + 1) - math.lgamma(size + 1) - math.lgamma(others + 1)
-        return nats / math.log(2)

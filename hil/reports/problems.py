@@ -4,12 +4,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 from hil.events import Status
 from hil.reports.grouping import Cluster, FailedCase, cluster
 from hil.results import CaseResult, plural
+from testbed.stp import Role, State
 
 LONGEST_SYMPTOM = 160
+FILTERS = "ACL", "VLAN"
+"""To let in too much and to let in too little are one symptom of such a filter."""
+PORT_STATES = {*get_args(Role), *get_args(State)}
 FIELD = re.compile(r"\b(\w+)=([^\s,;]+?)(?:\.0)?(?:, |$)")
 FAULTS = {
     "leak": "frames leave ports that they must not",
@@ -83,9 +88,15 @@ def _faults(case: CaseResult) -> list[str]:
 
 
 def _symptom(case: CaseResult) -> str:
-    gist = _gist(case.headline)
-    seen = case.observed if case.observed and gist == case.headline else gist
-    return ", ".join(_faults(case)) or _pattern(seen)
+    """Return the kind of failure, without the details that one fault changes from case to case."""
+    if filters := [name for name in FILTERS if name in (case.entry_fault or "")]:
+        return filters[0]
+    if faults := _faults(case):
+        return ", ".join(faults)
+    if _gist(case.headline) != case.headline:
+        return "wrong fields"
+    words = re.findall(r"[^\W\d]+", _pattern(case.observed or case.headline))
+    return " ".join(dict.fromkeys(word for word in words if word not in PORT_STATES))
 
 
 def _gist(headline: str) -> str:
