@@ -9,6 +9,7 @@ from hil.events import CaseView, RawFrame, Span
 from hil.oracle import OracleState, UnstatedTrait, acl_verdict
 from hil.plugin.conditions import conditions
 from testbed.acl import Acl, Permit, Rule
+from testbed.config import Access
 from testbed.stp import HELLO, Standing
 from testbed.vocabulary import CUSTOMER_TPID, Port, Tagged
 
@@ -56,7 +57,8 @@ def _entry_fault(case: Case, probe: Probe, rule: tuple[int | None, str] | None) 
     mode, tag = probe.config.mode(probe.port), probe.frame.tag
     action = rule[1].partition(" ")[0] if rule else None
     if not probe.sent.seen:
-        return "dropped a frame that its ACL permits" if action == "permit" else ""
+        is_acl = action == "permit" and _has_working_path(case, probe)
+        return "dropped a frame that its ACL permits" if is_acl else ""
     if any(probe.allowed):
         return ""
     if action == "deny":
@@ -67,6 +69,16 @@ def _entry_fault(case: Case, probe: Probe, rule: tuple[int | None, str] | None) 
     if mode is None or (vlan or mode.native) not in mode.vlans:
         return "let in a frame of a VLAN that it does not carry"
     return ""
+
+
+def _has_working_path(case: Case, lost: Probe) -> bool:
+    """Whether a lost frame's way is known to work: by another frame, or as the cables' proof."""
+    reached = {port for probe in case.probes if probe.port == lost.port for port in probe.sent.seen}
+    return any(
+        delivery.keys() <= reached
+        or all(isinstance(lost.config.mode(port), Access) for port in [lost.port, *delivery])
+        for delivery in lost.allowed
+    )
 
 
 def _rules(acl: Acl) -> Iterator[str]:

@@ -114,3 +114,22 @@ def test_unlike_failures_stay_apart_when_no_passed_case_tells_of_a_common_cause(
         for message in ("the name is wrong", "the counter stands still")
     ]
     assert len(find_problems(failed)) == 2
+
+
+def test_an_acl_is_blamed_for_a_lost_frame_only_if_its_path_works(tmp_path):
+    source = """
+        @pytest.mark.parametrize("way", ["trunk", "access"])
+        def test_it(bench, way):
+            a, b = bench.ports(2)
+            acl = Acl(a, "ipv4", [Permit(protocol="tcp", destination_port=(20, 23))])
+            bench.configure(Access(a, 10), Trunk(b, [10]) if way == "trunk" else Access(b, 10), acl)
+            packet = ipv4(protocol="tcp", destination_port=20 if way == "trunk" else 23)
+            tag = Tagged(10) if way == "trunk" else Untagged()
+            bench.send(a, broadcast(packet=packet)).arrives({b: tag})
+    """
+    faults = "--fault=trunks_are_mute", "--fault=acl_range_excludes_end"
+    hil("run", script(tmp_path, source), *faults, cwd=tmp_path)
+    assert [(case["status"], case.get("entry_fault")) for case in cases(tmp_path).values()] == [
+        ("failed", None),
+        ("failed", "dropped a frame that its ACL permits"),
+    ]
