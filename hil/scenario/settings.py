@@ -66,9 +66,21 @@ def spec_of(kind: type) -> type[DataSpec]:
         else:
             empty = () if get_origin(hint) is frozenset else ...
             declared[key] = _as_typed(hint), defaults.get(field, empty)
-    spec = create_model(kind.__name__, __base__=DataSpec, __doc__=kind.__doc__, **declared)
-    spec.kind = kind
-    return spec
+    model = create_model(kind.__name__, __base__=DataSpec, __doc__=kind.__doc__, **declared)
+    model.kind = kind
+    return model
+
+
+def spec(kind: type, /, *values: Any, **named: Any) -> DataSpec:
+    """Return a setting for a scenario, given as to its dataclass but with names for ports.
+
+    For example `spec(Link, "a", up=False)`. It makes other data too: `spec(Deny, protocol="udp")`.
+    """
+    named = dict(zip(list(field_types(kind))[: len(values)], values, strict=True)) | named
+    if isinstance(key := getattr(kind, "key", None), str):
+        named[key], kind = kind.__name__.lower(), kind.__mro__[1]
+    keys = {field: key for key, field in _keys(kind).items()}
+    return spec_of(kind)(**{keys.get(field, field): value for field, value in named.items()})
 
 
 def setting_specs() -> Mapping[str, type[DataSpec]]:
