@@ -79,7 +79,9 @@ def reviewer(key: Mapping[str, Any], tests: Mapping[Letter, Sequence[str]]) -> C
 
 
 def auditor(figures: Sequence[str], survivors: Sequence[str]) -> Call[Advice]:
-    return Call("auditor", Advice, {"figures": list(figures)}, {"survivors": survivors})
+    """Only the first figure, the coverage, is in the key: the others move with each new fault."""
+    key, wording = {"coverage": figures[0]}, {"figures": figures}
+    return Call("auditor", Advice, key, {"survivors": survivors}, wording)
 
 
 def _language(assignment: Assignment, lab: Lab) -> dict[str, Any]:

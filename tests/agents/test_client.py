@@ -245,6 +245,8 @@ def test_a_recording_outlives_its_prompt_and_a_miss_shows_a_diff(
     assert player.names["auditor"] == "tiny"
     with pytest.raises(ModelFailure, match="refused"):
         player.ask(call("refused"))
-    with pytest.raises(InputError, match=r'(?s)no recording.*-  "3 of 4"\n\+  "3 of 5"'):
+    with pytest.raises(
+        InputError, match=r'(?s)no recording.*- "coverage": "\w.*"\n\+ "coverage": "3 of 5"'
+    ):
         player.ask(call("3 of 5"))
     assert {path: path.read_bytes() for path in folder.iterdir()} == before

@@ -1,5 +1,6 @@
 """`hil write`, `generate`, `review` and `trace` as a user runs them."""
 
+import csv
 import json
 import os
 import pty
@@ -26,7 +27,7 @@ from tests.agents.scripted import (
     draft,
     isolation,
 )
-from tests.support import HIL, hil, missing
+from tests.support import HIL, ROOT, hil, missing
 
 ROLES = [f"--model={role}={role}" for role in (*Cast().left, "repairer")]
 WRITE = "write", APART, "--out=out", *ROLES
@@ -114,7 +115,7 @@ def test_code_in_a_name_is_refused_and_in_a_text_stays_text(server, hil_here, tm
     named = [draft(configure(access("a")), ports=["a", name]) for name in ("b=open('x')", "bench")]
     play(server, writer=[*named, sly])
     assert hil_here("write", f"{APART} {code}", "--out=out", "--single", *ROLES).status == 0
-    assert "ports/2: 'bench' means something else" in str(server.requests[2]["messages"])
+    assert "ports/2: 'bench' means something else" in server.requests[2]["messages"][1]["content"]
     assert hil("run", "out", cwd=tmp_path).returncode == 0
     assert not list(tmp_path.rglob("owned"))
 
@@ -234,3 +235,15 @@ def test_a_live_server_takes_the_schema_and_the_budget_stops_the_run(
     assert "the budget of 1 tokens is spent" in done.err
     (study,) = Workspace(tmp_path / "out").kept(Study)
     assert study.behaviours or study.ideas or "cut off" in study.problem
+
+
+def test_the_example_replays_with_no_server(hil_here, monkeypatch, tmp_path, few_faults):
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+    requirements, replies = ROOT / "examples/requirements.md", ROOT / "examples/replies"
+    done = hil_here("write", requirements, "--replay", replies, "--out=out")
+    assert done.status == 0, done.err
+    assert "links to requirements: 7 judged" in done.out
+    assert hil("run", "out", "--fault=acl_ignores_destination_port", cwd=tmp_path).returncode == 1
+    rows = csv.reader((tmp_path / "hil-out/requirements.csv").open(encoding="utf-8-sig"))
+    verdicts = {row[0]: {"passed", "failed"} & {*row} for row in rows}
+    assert (verdicts["AS-1"], verdicts["AS-2"]) == ({"passed"}, {"failed"})
