@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from generators.derive.membership_check import with_roll_call
 from generators.derive.outlines import Outline, derive_outlines, unreachable_states
 from generators.graph.device_graph import Graph, graph_for, read_nodes
-from generators.recipes import follow_recipe
+from generators.recipes import follow_recipe, with_final_checks
 from generators.recipes.parts import NeedsModel
 from hil.options import Depth
 from hil.scenario import Scenario
@@ -20,7 +19,7 @@ from testbed.profile import Trait
 def stock_outlines(
     lab: Lab | None, depth: Depth = "standard", location: str | None = None
 ) -> list[Outline]:
-    """With no lab, those of the graph at `location`, for every value of every trait."""
+    """Return the outlines that apply to a lab or, with none, all of the graph at `location`."""
     spec = lab.under_test[1] if lab else None
     graph = graph_for(read_nodes(lab.graph if lab else location), spec.device if spec else None)
     note(gaps(graph))
@@ -47,7 +46,7 @@ def by_recipes(outlines: Iterable[Outline]) -> tuple[list[Scenario], list[str]]:
     scenarios, unwritten = [], []
     for outline in outlines:
         try:
-            scenarios.append(with_roll_call(follow_recipe(outline)))
+            scenarios.append(with_final_checks(follow_recipe(outline)))
         except NeedsModel as reason:
             unwritten.append(f"{outline.id} needs a model: {reason}")
     return scenarios, unwritten

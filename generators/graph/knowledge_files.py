@@ -7,16 +7,15 @@ from typing import Annotated, Any
 
 from pydantic import ValidationError
 
+from generators.features import knowledge_files
 from generators.graph import schema
 from generators.graph.schema import BUILT_IN, DEVICE, KINDS, PROPOSED, Fact, GraphNode, links
 from hil.scenario import Identifier
 from testbed.documents import FieldError, Version, load
 from testbed.errors import unknown
-from testbed.features import features
 from testbed.formats.yaml_reader import Place
 from testbed.platforms.base import Name
 
-FILES = [Path(__file__).parents[1] / "knowledge" / f"{name}.yaml" for name in features()]
 PROVENANCE = set(Fact.model_fields)
 
 
@@ -50,13 +49,15 @@ class Knowledge(schema.FeatureFact):
 
 @cache
 def built_in() -> tuple[GraphNode, ...]:
-    return tuple(overlaid([], FILES))
+    """Return the facts of every installed feature."""
+    return tuple(overlaid([], knowledge_files().values()))
 
 
 def overlaid(nodes: Iterable[GraphNode], paths: Iterable[Path]) -> list[GraphNode]:
     known = {node.key: node for node in nodes}
     for path in paths:
-        load(Knowledge, path, check=partial(_take, known, BUILT_IN if path in FILES else path.name))
+        origin = BUILT_IN if path in knowledge_files().values() else path.name
+        load(Knowledge, path, check=partial(_take, known, origin))
     return list(known.values())
 
 

@@ -1,103 +1,88 @@
 """Random scenarios, steered toward the situations that have come up least."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from itertools import islice
+from typing import Any
 
-from pydantic import TypeAdapter
-
-from generators.hunt.random_steps import COLOURS, Dice
+from generators.hunt.mixed_steps import MixedSteps
+from generators.hunt.random_steps import Fuzzer, StepSource
 from generators.recipes.parts import PORTS
 from hil import oracle
-from hil.features.stp.bpdu_steps import Heard
-from hil.features.stp.roles import settled
-from hil.features.stp.steps import Settle
-from hil.frames import name_of
 from hil.scenario import Author, Scenario
 from hil.scenario.core_steps import Configured, Send, Sent
 from hil.scenario.names import Names
 from hil.scenario.prediction import predict_step
-from hil.scenario.step import AnyStep, StepContext
-from testbed.vocabulary import Tagged
+from hil.scenario.step import PlayedStep, Step, StepContext
 
 STEPS = 16
 CANDIDATES = 3
-_STEP: TypeAdapter[AnyStep] = TypeAdapter(AnyStep)
-
-Played = tuple[AnyStep, object, oracle.OracleState]
+SLOW_EVERY = 10  # A feature's own scenario can take half a minute in real time.
 
 
-class Steering:
-    def __init__(self, traits: Mapping[str, bool]) -> None:
-        self.seen = Counter[object]()
+class GuidedScenarios:
+    """Writes a hunt's scenarios. Of a few random steps, it takes that with the rarest situation."""
+
+    def __init__(self, fuzzer: Fuzzer, traits: Mapping[str, bool]) -> None:
+        self.seen = Counter[Hashable]()
         """How often each situation has come up."""
-        self._traits = traits
+        self._rng, self._traits = fuzzer.rng, traits
+        self._mixed = MixedSteps(fuzzer)
+        self._slow = [source for one in self._mixed.features for source in one.own_scenarios()]
 
-    def scenario(self, name: str, dice: Dice) -> Scenario:
-        colours = COLOURS if dice.feature == "vlan" else COLOURS[:1]
-        names = Names(dict.fromkeys(PORTS, ""), {c: vlan for vlan, c in enumerate(colours, 2)})
-        steps = [_STEP.validate_python(dice.start())]
-        start = StepContext(oracle.OracleState(traits=self._traits), names)
-        change, bridge = predict_step(steps[0], start)
-        while len(steps) < STEPS or not isinstance(steps[-1], Send):
-            candidates = _sensible_steps(dice, steps[-1], bridge, names)
-            drawn = [next(candidates) for _ in range(CANDIDATES)]
-            step, outcome, after = min(drawn, key=lambda one: self._staleness(one, change, dice))
-            self.seen[_situation(outcome, change, after)] += 1
-            steps.append(step)
-            bridge = after
-            if isinstance(outcome, Configured):
-                change = outcome
+    def scenario(self, name: str, number: int) -> Scenario:
+        is_slow = self._slow and number % SLOW_EVERY == 0
+        source = self._rng.choice(self._slow) if is_slow else self._mixed
         return Scenario(
             version=1,
             id=name,
-            feature=dice.feature,
+            feature=source.feature,
             claim="The switch does what the oracle allows.",
             author=Author(recipe="hunt"),
             assumes=self._traits,
             ports=PORTS,
-            vlans=colours,
-            steps=steps,
+            vlans=source.vlans,
+            steps=self._steps(source),
         )
 
-    def _staleness(self, played: Played, change: object, dice: Dice) -> float:
-        """Only frames and BPDUs have many situations; other steps would lose every draw to them."""
-        _, outcome, bridge = played
-        if isinstance(outcome, Sent | Heard):
-            return self.seen[_situation(outcome, change, bridge)]
-        return dice.rng.choice([-1, float("inf")])
+    def _steps(self, source: StepSource) -> list[Step[Any]]:
+        names = Names(dict.fromkeys(PORTS, ""), {v: id for id, v in enumerate(source.vlans, 2)})
+        steps: list[Step[Any]] = [source.start()]
+        start = StepContext(oracle.OracleState(traits=self._traits), names)
+        change, state = predict_step(steps[0], start)
+        while len(steps) < STEPS or not isinstance(steps[-1], Send):
+            candidates = _sensible_steps(source, steps[-1], StepContext(state, names))
+            drawn = [
+                (one, self._situation(source, one, change))
+                for one in islice(candidates, CANDIDATES)
+            ]
+            (step, outcome, state), situation = min(drawn, key=lambda one: self._staleness(one[1]))
+            self.seen[situation or (type(outcome), type(change.changes[-1]))] += 1
+            steps.append(step)
+            if isinstance(outcome, Configured):
+                change = outcome
+        return steps
+
+    def _situation(self, source: StepSource, played: PlayedStep, change: Configured) -> Hashable:
+        """Return what a step puts the switch through, or None if all of its kind are alike."""
+        _, outcome, state = played
+        if isinstance(outcome, Sent):
+            return type(change.changes[-1]), self._mixed.frame_situation(outcome)
+        return source.situation(outcome, state)
+
+    def _staleness(self, situation: Hashable) -> float:
+        """Rank a step. One with no situations of its own wins or loses by chance."""
+        return self.seen[situation] if situation else self._rng.choice([-1, float("inf")])
 
 
 def _sensible_steps(
-    dice: Dice, last: AnyStep, bridge: oracle.OracleState, names: Names
-) -> Iterator[Played]:
+    source: StepSource, last: Step[Any], context: StepContext
+) -> Iterator[PlayedStep]:
     while True:
-        step = _STEP.validate_python(dice.step(last))
+        step = source.step(last)
         try:
-            outcome, after = predict_step(step, StepContext(bridge, names))
-            if after.config.stp and not after.tree.now:
-                # Or no step could follow.
-                predict_step(Settle(settle="forwarding"), StepContext(after, names))
+            outcome, after = predict_step(step, context)
+            source.require_way_on(StepContext(after, context.names))
         except (ValueError, oracle.UnstatedTrait):
             continue
-        yield step, outcome, after
-
-
-def _situation(outcome: object, change: object, bridge: oracle.OracleState) -> object:
-    """What a step puts the switch through, names aside, after the latest change."""
-    if isinstance(outcome, Heard) and bridge.config.stp:
-        new = settled(bridge.tree, bridge.config)
-        moves = sorted((old[0], new[port][0]) for port, old in bridge.tree.before.items())
-        return bridge.config.stp.mode, outcome.said is None, *moves
-    after = type(change.changes[-1]) if isinstance(change, Configured) else None
-    if not isinstance(outcome, Sent):
-        return type(outcome), after
-    frame, config = outcome.frame, outcome.config
-    mode, acl, tag = config.mode(outcome.port), config.acls.get(outcome.port), frame.tag
-    return (
-        after,
-        mode and (type(mode), mode.native is None),
-        isinstance(tag, Tagged) and (tag.vlan == 0, isinstance(tag.inner, Tagged)),
-        name_of(frame.to) or type(frame.to),
-        acl and (acl.family, frame.packet and frame.packet.family),
-        tuple(min(len(delivery), 2) for delivery in outcome.allowed),
-    )
+        yield PlayedStep(step, outcome, after)

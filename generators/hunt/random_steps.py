@@ -1,125 +1,101 @@
-"""Random steps, drawn from few values so that they often meet."""
+"""What a feature gives `hil hunt`: random settings and steps, or scenarios of its own."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Protocol
+from typing import Any
 
-from generators.recipes.parts import PORTS, Data
-from hil.scenario.step import AnyStep
+from generators.recipes.parts import PORTS
+from hil.bench.session import BenchSession
+from hil.oracle import OracleState
+from hil.scenario.core_steps import Configure, Sent
+from hil.scenario.settings import DataSpec
+from hil.scenario.step import Step, StepContext
 
-COLOURS = ("red", "blue", "green")
+# Values are drawn from few, so that they often meet.
+VLANS = ("red", "blue", "green")
 MACS = ("02:68:69:6c:03:01", "02:68:69:6c:03:02")
 HOSTS = (*PORTS, *MACS)
 ADDRESSES = {
     "ipv4": ("198.51.100.1", "198.51.100.2", "198.51.100.129"),
     "ipv6": ("2001:db8::1", "2001:db8::2", "2001:db8:0:1::1"),
 }
-PREFIXES = {"ipv4": "198.51.100.0/25", "ipv6": "2001:db8::/64"}
-NUMBERS = (4095, 4096, 5000, 5001)
-
-
-class Dice(Protocol):
-    @property
-    def rng(self) -> Random: ...
-
-    @property
-    def feature(self) -> str: ...
-
-    def start(self) -> Data: ...
-
-    def step(self, last: AnyStep) -> Data:
-        """The step may make no sense where it falls; the oracle will say so."""
+L4_PORTS = (4095, 4096, 5000, 5001)
 
 
 @dataclass(frozen=True)
-class FrameDice:
-    """VLANs, the MAC table and ACLs."""
+class Fuzzer:
+    """The random numbers of a hunt, and the switch that it tests."""
 
     rng: Random
-    vlans: bool
-    """Whether the switch has them."""
-    links: bool
-    flushes: bool
+    session: BenchSession
 
     @property
-    def feature(self) -> str:
-        return "vlan" if self.vlans else "fdb"
+    def has_vlans(self) -> bool:
+        return not self.session.switch.platform.lacks_vlans
 
-    def start(self) -> Data:
-        return {"configure": [self._mode(port) for port in PORTS]}
+    def vlan(self) -> str:
+        return self.rng.choice((VLANS[0], *VLANS)) if self.has_vlans else VLANS[0]
 
-    def step(self, last: AnyStep) -> Data:
-        rng = self.rng
-        others: list[Data] = [
-            {"look_up": rng.choice(HOSTS), "vlan": self._vlan()},
-            {"count_hits": rng.choice(PORTS)},
-            *[{"flush": "mac_table"}] * self.flushes,
-        ]
-        kind = rng.random()
-        if kind < 0.2:
-            return {"configure": [self._setting()]}
-        return rng.choice(others) if kind < 0.3 else self._send()
-
-    def _vlan(self) -> str:
-        return self.rng.choice(("red", *COLOURS)) if self.vlans else "red"
-
-    def _sometimes(self, chance: float, *values: Any) -> Any:
+    def sometimes(self, chance: float, *values: Any) -> Any:
+        """Return one of the values with this chance, or else None."""
         return self.rng.choice(values) if self.rng.random() < chance else None
 
-    def _mode(self, port: str) -> Data:
-        if not self.vlans or self.rng.random() < 0.4:
-            return {"access": port, "vlan": self._vlan()}
-        vlans = self.rng.sample(COLOURS, self.rng.randint(1, 3))
-        return {"trunk": port, "vlans": vlans, "native": self._sometimes(0.7, *COLOURS)}
 
-    def _setting(self) -> Data:
-        rng, port = self.rng, self.rng.choice(PORTS)
-        family = rng.choice(["mac", "ipv4", "ipv6"])
-        rules = [self._rule(family) for _ in range(rng.randint(1, 4))]
-        pinned = {"static_mac": rng.choice(MACS), "vlan": self._vlan()}
-        return rng.choice(
-            [
-                *[{"acl": port, "family": family, "rules": rules}] * 3,
-                {"remove_acl": port},
-                pinned | {"port": self._sometimes(0.8, port)},
-                *[{"link": port, "up": rng.random() < 0.5}] * self.links,
-                *[self._mode(port), self._mode(port), {"delete_vlan": self._vlan()}] * self.vlans,
-            ]
-        )
+class StepSource(ABC):
+    """Draws the steps of one kind of random scenario."""
 
-    def _rule(self, family: str) -> Data:
-        values = MACS if family == "mac" else (*ADDRESSES[family], PREFIXES[family])
-        rule = {"action": self.rng.choice(["permit", "deny"])}
-        rule |= {end: self._sometimes(0.35, *values) for end in ("source", "destination")}
-        if family != "mac":
-            rule["protocol"] = self._sometimes(0.5, "icmp", "tcp", "udp")
-        if rule.get("protocol") in ("tcp", "udp"):
-            for end in "source_port", "destination_port":
-                rule[end] = self._sometimes(0.4, *NUMBERS, (4096, 5000), (0, 4095))
-        return rule
+    feature: str
+    vlans: Sequence[str] = VLANS[:1]
 
-    def _send(self) -> Data:
-        rng = self.rng
-        depth = rng.choice([0, 0, 0, 1, 1, 1, 2]) if self.vlans else 0
-        tags = [
-            {"vlan": rng.choice([*[self._vlan()] * 8, 0, 4095]), "priority": rng.choice([0, 4])}
-            for _ in range(depth)
-        ]
-        return {
-            "send": rng.choice(PORTS),
-            "to": rng.choice([*HOSTS, "broadcast", "broadcast", "multicast", "01:80:c2:00:00:0e"]),
-            "source": self._sometimes(0.3, *HOSTS, "03:68:69:6c:00:02"),
-            "tags": tags,
-            "packet": self._sometimes(0.6, self._packet()),
-            "size": rng.choice([16, 46, 46, 1400]),
-        }
+    @abstractmethod
+    def start(self) -> Configure:
+        """Return the first step."""
 
-    def _packet(self) -> Data:
-        rng = self.rng
-        family = rng.choice(["ipv4", "ipv6"])
-        return {
-            "family": family,
-            "protocol": rng.choice(["icmp", "tcp", "udp"]),
-            **{end: rng.choice(ADDRESSES[family]) for end in ("source", "destination")},
-            **{end: rng.choice(NUMBERS) for end in ("source_port", "destination_port")},
-        }
+    @abstractmethod
+    def step(self, last: Step[Any]) -> Step[Any]:
+        """Return a next step. It is drawn again if the oracle finds that it makes no sense."""
+
+    def require_way_on(self, context: StepContext) -> None:
+        """Raise a `ValueError` if no step could follow the one that has led here."""
+        return
+
+    def situation(self, outcome: object, after: OracleState) -> Hashable | None:
+        """Return what a step puts the switch through, if such steps differ in many ways."""
+        return None
+
+
+@dataclass(frozen=True)
+class RandomSteps:
+    """A feature's share of a hunt. A feature overrides what it has.
+
+    Its settings and steps are mixed with those of the others, among random frames. One that is
+    listed twice is twice as likely.
+    """
+
+    fuzzer: Fuzzer
+
+    def is_on_switch(self) -> bool:
+        """Return whether the switch has the feature. The first that does labels the scenarios."""
+        return True
+
+    def first_settings(self) -> list[DataSpec]:
+        """Return the settings with which a mixed scenario starts."""
+        return []
+
+    def settings(self, port: str) -> list[DataSpec]:
+        """Return settings to choose a change from, mostly for this port."""
+        return []
+
+    def steps(self) -> list[Step[Any]]:
+        """Return steps of its own to choose from."""
+        return []
+
+    def frame_situation(self, sent: Sent) -> Hashable:
+        """Return what the feature makes of a frame, names aside. The hunt prefers rare ones."""
+        return None
+
+    def own_scenarios(self) -> list[StepSource]:
+        """Return sources of slow scenarios that do not mix. One scenario in ten is of these."""
+        return []

@@ -1,70 +1,86 @@
-"""Built-in recipes, which turn an outline into a scenario without a model.
+"""Turns an outline into a scenario without a model, by the recipe that its rule names.
 
-A recipe yields steps. Those that make a claim (`reaches`, `spares`, `refuse`) are the ones that
-show the outline; the rest prepare or control them. Port `a` is the one under test.
+A recipe, in `generators/features/NAME/recipes.py`, yields steps. Those that make a claim
+(`reaches`, `spares`, `refuse`) show the outline; the rest prepare or control them. Port `a` is the
+one under test.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from pydantic import ValidationError
 
 from generators.derive.outlines import Outline
+from generators.features import declared
 from generators.graph.schema import BUILT_IN
-from generators.recipes import acl, fdb, networks, stp, together, vlan, walks
-from generators.recipes.parts import CROWD, PORTS, VLANS, NeedsModel
+from generators.recipes.parts import MANY_VLANS, PORTS, VLANS, NeedsModel, Recipe
 from hil.scenario import Author, Scenario
+from hil.scenario.fields import Spec
 from hil.scenario.prediction import predict
 from testbed.errors import InputError, unknown
 from testbed.features import features
 
-RECIPES = {
-    recipe.__name__: recipe
-    for feature in (vlan, fdb, acl, stp, networks, walks, together)
-    for recipe in feature.RECIPES
-}
-
 
 def follow_recipe(outline: Outline) -> Scenario:
-    """Raise `NeedsModel` if no recipe can write it, and an `InputError` if its facts are wrong."""
+    """Return an outline's scenario.
+
+    Raise `NeedsModel` if no recipe can write it, and an `InputError` if its facts are wrong.
+    """
     name = outline.rule.recipe
     if name is None:
         raise NeedsModel(f"no recipe shows {outline.covers[-1]}")
     if outline.feature not in features():
         raise NeedsModel(f"no recipe knows the feature {outline.feature}")
     # What the built-in facts give is put to the oracle when its script is written.
-    theirs = [node for node in outline.facts if node.origin != BUILT_IN]
+    users_facts = [node for node in outline.facts if node.origin != BUILT_IN]
     try:
-        if name not in RECIPES:
-            raise ValueError(unknown("recipe", name, RECIPES))
-        scenario = _scenario(outline, name)
-        if theirs:
+        scenario = _scenario(outline, _recipe(name, outline.feature))
+        if users_facts:
             predict(scenario)
     except (ValueError, LookupError, TypeError, AttributeError) as error:
-        places = dict.fromkeys(f"{node.origin}: {node.id}" for node in theirs or outline.facts[:1])
+        blamed = users_facts or outline.facts[:1]
+        places = dict.fromkeys(f"{node.origin}: {node.id}" for node in blamed)
         raise InputError(f"{', '.join(places)}: in {outline.id}, {_cause(name, error)}") from None
     return scenario
 
 
-def _scenario(outline: Outline, recipe: str) -> Scenario:
-    steps = list(RECIPES[recipe](outline))
-    used = set(_words(steps))
+def with_final_checks(scenario: Scenario) -> Scenario:
+    """Return a scenario with the checks that features add to the end of every stock case."""
+    for add in declared("recipes", "with_final_checks").values():
+        scenario = add(scenario)
+    return scenario
+
+
+def _recipe(name: str, feature: str) -> Recipe:
+    """Find a recipe among the feature's own, or else among those of the others."""
+    by_feature = declared("recipes", "RECIPES")
+    recipes: list[Recipe] = [*by_feature.get(feature, ()), *chain(*by_feature.values())]
+    for recipe in recipes:
+        if recipe.__name__ == name:
+            return recipe
+    raise ValueError(unknown("recipe", name, dict.fromkeys(one.__name__ for one in recipes)))
+
+
+def _scenario(outline: Outline, recipe: Recipe) -> Scenario:
+    steps = list(recipe(outline))
+    used = set(_values(steps))
     return Scenario(
         version=1,
         id=outline.id,
         feature=outline.feature,
         claim=outline.claim,
-        author=Author(recipe=recipe),
+        author=Author(recipe=recipe.__name__),
         covers=outline.covers,
         assumes=outline.rule.assumes,
         **outline.values.get("topology", {"ports": [port for port in PORTS if port in used]}),
-        vlans=[name for name in (*VLANS, *CROWD) if name in used],
+        vlans=[name for name in (*VLANS, *MANY_VLANS) if name in used],
         steps=steps,
     )
 
 
 def _cause(recipe: str, error: Exception) -> str:
-    """A value means whatever its recipe makes of it, so only the recipe can find it wrong."""
+    """Say why a recipe failed. Only the recipe knows what shape its values must have."""
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         return f"{'.'.join(map(str, first['loc']))}: {first['msg'].removeprefix('Value error, ')}"
@@ -75,9 +91,12 @@ def _cause(recipe: str, error: Exception) -> str:
     return f"the recipe {recipe} cannot use data of this shape ({error})"
 
 
-def _words(data: Any) -> Iterator[Any]:
+def _values(data: Any) -> Iterator[Any]:
+    """Yield every value in some steps, however deep it lies."""
+    if isinstance(data, Spec):
+        data = vars(data)
     if isinstance(data, dict | list | tuple):
         for item in data.values() if isinstance(data, dict) else data:
-            yield from _words(item)
+            yield from _values(item)
     else:
         yield data

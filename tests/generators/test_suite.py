@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from generators.derive.outlines import derive_outlines
 from generators.derive.suite import stock_suite
+from generators.features import knowledge_files
 from generators.graph.device_graph import graph_for
-from generators.graph.knowledge_files import FILES, built_in, overlaid
+from generators.graph.knowledge_files import built_in, overlaid
 from generators.recipes import follow_recipe
 from hil.scenario.prediction import predict
 from hil.scenario.script import write_script
@@ -17,7 +18,7 @@ from testbed.lab import load_lab
 from testbed.mock.faults import FAULTS
 from tests.support import hil, mock_lab
 
-VLAN = FILES[0]
+VLAN = knowledge_files()["vlan"]
 GRAPH = graph_for(built_in())
 SCENARIOS = [follow_recipe(outline) for outline in derive_outlines(GRAPH, "full")]
 HARDEST = """

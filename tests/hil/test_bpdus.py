@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generators.recipes.stp import one_tree
+from generators.features.stp.parts import one_tree
 from hil import Bpdu
 from hil.features.stp.bpdu_codec import decode, encode, is_notification
 from hil.scenario import Scenario

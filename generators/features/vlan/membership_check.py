@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from hil import Access, Acl, StpPort, Trunk
+from generators.features import declared
+from hil import Access, Trunk
 from hil.scenario import Scenario
 from hil.scenario.core_steps import Configure, Send, Tag
 from hil.scenario.fields import Vlan
@@ -11,10 +12,14 @@ from hil.scenario.settings import DataSpec
 NOTE = "Each VLAN has just the members that it was given."
 
 
-def with_roll_call(scenario: Scenario) -> Scenario:
-    """Only after a frame is it sure that the switch is ready for more."""
-    if not isinstance(scenario.steps[-1], Send):
+def with_membership_check(scenario: Scenario) -> Scenario:
+    """Add a broadcast for each VLAN that has had none since the last change.
+
+    None is sent from a port with a setting that a feature's recipes list in `FILTERING_SETTINGS`.
+    """
+    if not isinstance(scenario.steps[-1], Send):  # Only a frame shows that the switch is ready.
         return scenario
+    filtering = set().union(*declared("recipes", "FILTERING_SETTINGS").values())
     modes: dict[str, DataSpec] = {}
     unfit = {end for link in scenario.links for end in link}
     sent: list[Send] = []
@@ -24,16 +29,18 @@ def with_roll_call(scenario: Scenario) -> Scenario:
             for setting in step.configure:
                 if setting.kind in (Access, Trunk):
                     modes[setting.arguments()["port"]] = setting
-                elif setting.kind in (Acl, StpPort):
+                elif setting.kind in filtering:
                     unfit.add(setting.arguments()["port"])
         elif isinstance(step, Send):
             sent.append(step.without_claims().model_copy(update={"note": None}))
-    calls: dict[Vlan, list[Send]] = {}
+    broadcasts: dict[Vlan, list[Send]] = {}
     for port in modes.keys() - unfit:
-        for vlan, call in _broadcasts(port, modes[port]):
-            calls.setdefault(vlan, []).append(call)
+        for vlan, broadcast in _broadcasts(port, modes[port]):
+            broadcasts.setdefault(vlan, []).append(broadcast)
     # A trunk would take a tagged frame in its native VLAN too, so an untagged one tells more.
-    best = {vlan: [one for one in some if not one.tags] or some for vlan, some in calls.items()}
+    best = {
+        vlan: [one for one in some if not one.tags] or some for vlan, some in broadcasts.items()
+    }
     missing = [min(some, key=str) for some in best.values() if not any(one in sent for one in some)]
     if not missing:
         return scenario

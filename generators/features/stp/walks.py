@@ -1,0 +1,84 @@
+"""The recipe for a path through one of spanning tree's state machines. Port `a` takes it."""
+
+from collections.abc import Generator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+from generators.derive.outlines import Outline
+from generators.features.stp.events import changes_of
+from generators.features.stp.parts import TreeProbes, one_tree
+from generators.recipes.parts import PORTS, Steps, read_step
+from hil import oracle
+from hil.features.stp.checks import RAPID_NAMES
+from hil.features.stp.steps import Hear, Settle
+from hil.scenario.names import Names
+from hil.scenario.prediction import predict_step
+from hil.scenario.step import Step, StepContext
+from testbed.errors import unknown
+
+NAMES = Names(dict.fromkeys(PORTS, ""), {"red": 2})
+PASSING = ("listening", "learning")
+EVENT_KEYS = ("link", "hear")
+
+
+def walk(outline: Outline) -> Steps:
+    """Play each transition: its last phase is the trigger, and those before must not move `a`."""
+    given, path, plays = (outline.values[key] for key in ("given", "path", "plays"))
+    probes = TreeProbes(given["mode"])
+    walker = _Walker(given, probes.neighbours)
+    yield walker.take(one_tree(given["mode"], given["ports"]))
+    yield from walker.reach(path[0], walker.changes(given.get("steps", given.get("event", []))))
+    for index, (old, new) in enumerate(pairwise(path)):
+        *preparations, trigger = plays[index]
+        for phase in preparations:
+            if changes := walker.changes(phase):
+                yield from walker.reach(old, changes)
+        roles = yield from walker.reach(new, walker.changes(trigger))
+        if new not in PASSING:
+            yield from map(walker.take, [*probes.frames(roles), *probes.bpdus(roles)])
+        elif index + 1 == len(plays) or not any(plays[index + 1]):  # Nothing has to come in time.
+            yield from map(walker.take, probes.frames(roles))
+
+
+class _Walker:
+    """Puts each step to the oracle, which says where the port then is."""
+
+    def __init__(self, given: Mapping[str, Any], neighbours: dict[str, Hear]) -> None:
+        self._watched = {"role": 0, "state": 1}[given["watch"]]
+        self._names = RAPID_NAMES if (given["mode"], given["watch"]) == ("rstp", "state") else {}
+        self._bridge = oracle.OracleState()
+        self._neighbours = neighbours
+
+    def take(self, step: Step[Any]) -> Step[Any]:
+        _, self._bridge = predict_step(step, StepContext(self._bridge, NAMES))
+        if isinstance(step, Hear):
+            self._neighbours[step.hear] = step
+        return step
+
+    def changes(self, phase: Sequence[object] | dict[str, Any]) -> list[Step[Any]]:
+        """Return the steps of a phase or an event, less what the neighbours send already."""
+        if isinstance(phase, dict):
+            for key in phase.keys() - EVENT_KEYS:
+                raise ValueError(unknown("key of an event", key, EVENT_KEYS))
+        steps = changes_of(phase) if isinstance(phase, dict) else map(read_step, phase)
+        return [
+            step
+            for step in steps
+            if not isinstance(step, Hear)
+            or step != self._neighbours.get(step.hear, Hear(hear=step.hear))
+        ]
+
+    def reach(
+        self, expected: str, changes: Sequence[Step[Any]]
+    ) -> Generator[Step[Any], None, dict[str, str]]:
+        """Make the changes, settle with `a` in the expected state or role, and return the roles."""
+        yield from map(self.take, changes)
+        state = expected if expected in PASSING else "forwarding"
+        self.take(Settle(settle=state))
+        ports = {port.name: how for port, how in self._bridge.tree.now.items()}
+        found: str = ports["a"][self._watched]
+        if (found := self._names.get(found, found)) != expected:
+            raise ValueError(f"by IEEE 802.1D, the port is {found} where it should be {expected}")
+        roles: dict[str, str] = {port: role for port, (role, _) in ports.items()}
+        yield Settle(settle=state, roles=roles)
+        return roles
