@@ -1,1 +1,22 @@
-"""One package for each feature. Its module `steps` has the feature's scenario steps."""
+"""One package for each feature. The core finds its modules by their names, such as `oracle`."""
+
+from functools import cache
+from typing import TypeVar
+
+from testbed.discovery import feature_modules
+
+T = TypeVar("T")
+
+
+@cache
+def _declared(module: str, kind: type) -> dict[str, object]:
+    name, found = module.upper(), feature_modules(f"hil.features.{{}}.{module}", module)
+    for one in found.values():
+        if not isinstance(getattr(one, name, None), kind):
+            raise TypeError(f"{one.__name__} must define {name} = {kind.__name__}(...)")
+    return {feature: getattr(one, name) for feature, one in found.items()}
+
+
+def declared(module: str, kind: type[T]) -> dict[str, T]:
+    """Return, by feature, what its module of this name declares: `ORACLE` in `oracle`."""
+    return _declared(module, kind)  # type: ignore[return-value]

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import product
 
 from hil import oracle
-from hil.features.stp import roles as stp
 from hil.features.stp.bpdu import Bpdu
+from hil.features.stp.oracle import roles as stp
 from hil.frames import BROADCAST, DEFAULT_PACKETS, Frame
 from testbed.acl import Acl, Rule, span
 from testbed.config import Config
@@ -75,7 +75,7 @@ def _trees(config: Config) -> list[object]:
     if not config.stp:
         return []
     heard = [port for port in config.stp_ports if port not in config.peers and config.is_up(port)]
-    trees = [stp.Tree(), *(stp.hear(stp.Tree(), config, port, Bpdu(root=0)) for port in heard)]
+    trees = [stp.Tree(), *(stp.receive(stp.Tree(), config, port, Bpdu(root=0)) for port in heard)]
     return [_settled(tree, config) for tree in trees]
 
 

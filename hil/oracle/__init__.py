@@ -1,29 +1,29 @@
-"""The oracle: pure functions from configuration and history to what a switch may do."""
+"""The oracle: pure functions from configuration and history to what a switch may do.
 
-from hil.oracle.forwarding import acl_verdict, flood, forward
-from hil.oracle.state import (
-    UNKNOWN,
-    OracleState,
-    UnstatedTrait,
-    age_out,
-    calm,
-    flush,
-    hear,
-    lose_track,
+This package holds the stages that a frame passes. A feature's rules are in its `oracle` module.
+"""
+
+from hil.oracle.forwarding import flood, forward
+from hil.oracle.stages import (
+    Admission,
+    Arrival,
+    FeatureOracle,
+    authorities,
     reconfigure,
+    unblocked,
 )
+from hil.oracle.state import FeatureState, OracleState, UnstatedTrait
 
 __all__ = [
-    "UNKNOWN",
+    "Admission",
+    "Arrival",
+    "FeatureOracle",
+    "FeatureState",
     "OracleState",
     "UnstatedTrait",
-    "acl_verdict",
-    "age_out",
-    "calm",
+    "authorities",
     "flood",
-    "flush",
     "forward",
-    "hear",
-    "lose_track",
     "reconfigure",
+    "unblocked",
 ]

@@ -6,7 +6,8 @@ from hil.bench.case import Case
 from hil.bench.data_plane import CapturedFrame
 from hil.bench.probe import Probe
 from hil.events import CaseView, RawFrame, Span
-from hil.oracle import OracleState, UnstatedTrait, acl_verdict
+from hil.features.acl.oracle import acl_verdict
+from hil.oracle import OracleState, UnstatedTrait
 from hil.plugin.conditions import conditions
 from testbed.acl import Acl, Permit, Rule
 from testbed.config import Access

@@ -122,7 +122,7 @@ class SendClaim(Claim[Sent]):
     def denial(self, outcome: Sent, names: Names) -> str | None:
         ports = [names.port(self.port)] if self.port else list(outcome.config.ports)
         copies = [[one[port] for port in ports if port in one] for one in outcome.allowed]
-        source = "its ACL and IEEE 802.1Q" if outcome.port in outcome.config.acls else "IEEE 802.1Q"
+        source = " and ".join(oracle.authorities(outcome.config, outcome.port))
         frame = f"by {source}, this frame from {outcome.port.name}"
         if not self.arrives:
             return f"{frame} reaches {self.port or 'a port'}" if any(copies) else None

@@ -39,8 +39,11 @@ def test_any_frame_to_the_bridge_group_is_at_most_one_kind_of_bpdu(tail):
 def test_a_change_is_passed_on_and_never_back():
     hello, change = ({"hear": "b", "bpdu": {"purpose": why}} for why in ("hello", "change"))
     *_, first, _, _, _, second = outcomes("rstp", hello, SETTLE, CALM, change, hello, SETTLE, CALM)
-    assert first.told == {}
-    assert {port.name: window for port, window in second.told.items()} == {"a": (0, 4), "b": None}
+    assert first.tc_windows == {}
+    assert {port.name: window for port, window in second.tc_windows.items()} == {
+        "a": (0, 4),
+        "b": None,
+    }
 
 
 @pytest.mark.parametrize(

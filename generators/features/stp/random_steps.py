@@ -7,7 +7,7 @@ from generators.hunt.random_steps import Fuzzer, RandomSteps, StepSource
 from generators.recipes.parts import PORTS, one_lan, set_link
 from hil import Bpdu, SpanningTree, StpPort
 from hil.features.stp.bpdu_steps import Heard
-from hil.features.stp.roles import settled
+from hil.features.stp.oracle.roles import Tree, settled
 from hil.features.stp.steps import Hear, Listen, Settle
 from hil.oracle import OracleState
 from hil.scenario.core_steps import Configure, Send
@@ -67,15 +67,15 @@ class TreeSource(StepSource):
         return rng.choice(checks if isinstance(last, Settle) or rng.random() < 0.3 else changes)
 
     def require_way_on(self, context: StepContext) -> None:
-        if not context.bridge.tree.now:
+        if not context.bridge.of(Tree).now:
             predict_step(SETTLE, context)
 
     def situation(self, outcome: object, after: OracleState) -> Hashable | None:
         if not isinstance(outcome, Heard):
             return None
-        new = settled(after.tree, after.config)
-        moves = sorted((old[0], new[port][0]) for port, old in after.tree.before.items())
-        return self.mode, outcome.said is None, *moves
+        new = settled(after.of(Tree), after.config)
+        moves = sorted((old[0], new[port][0]) for port, old in after.of(Tree).before.items())
+        return self.mode, outcome.bpdu is None, *moves
 
     def _bpdu(self, port: str) -> DataSpec:
         rng, own = self.rng, IN_THE_TREE.index(port) + 1

@@ -10,6 +10,7 @@ from generators.features.stp.parts import TreeProbes, one_tree
 from generators.recipes.parts import PORTS, Steps, read_step
 from hil import oracle
 from hil.features.stp.checks import RAPID_NAMES
+from hil.features.stp.oracle.roles import Tree
 from hil.features.stp.steps import Hear, Settle
 from hil.scenario.names import Names
 from hil.scenario.prediction import predict_step
@@ -75,7 +76,7 @@ class _Walker:
         yield from map(self.take, changes)
         state = expected if expected in PASSING else "forwarding"
         self.take(Settle(settle=state))
-        ports = {port.name: how for port, how in self._bridge.tree.now.items()}
+        ports = {port.name: how for port, how in self._bridge.of(Tree).now.items()}
         found: str = ports["a"][self._watched]
         if (found := self._names.get(found, found)) != expected:
             raise ValueError(f"by IEEE 802.1D, the port is {found} where it should be {expected}")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic import Field, PositiveInt
 
 from hil import oracle
+from hil.features.acl.oracle import HitCounters
 from hil.scenario.code import ScriptCode
 from hil.scenario.fields import LimitOffset, PortName
 from hil.scenario.names import Names
@@ -44,9 +45,10 @@ class CountHits(Check[Counted, CountHitsClaim]):
 
     def predict(self, context: StepContext) -> tuple[Counted, oracle.OracleState]:
         port, bridge = context.names.port(self.count_hits), context.bridge
-        if not bridge.has("counts_acl_hits") or port not in bridge.hits:
+        hits = bridge.of(HitCounters).hits
+        if not bridge.has("counts_acl_hits") or port not in hits:
             raise ValueError("hits are certain only for an unedited ACL, on a switch that counts")
-        return Counted(port, bridge.hits[port]), bridge
+        return Counted(port, hits[port]), bridge
 
     def script(self, outcome: Counted, code: ScriptCode) -> Iterable[Code]:
         yield call(f"bench.acl({code.address(outcome.port)}).has_hits", literal(list(outcome.hits)))

@@ -10,6 +10,7 @@ from typing import Literal
 from pydantic import Field
 
 from hil import oracle
+from hil.features.fdb import oracle as fdb
 from hil.frames import Address
 from hil.scenario.code import ScriptCode
 from hil.scenario.fields import AddressText, LimitOffset, PortName, Vlan
@@ -49,7 +50,7 @@ class LookUp(Check[Listed, LookUpClaim]):
     def predict(self, context: StepContext) -> tuple[Listed, oracle.OracleState]:
         names, bridge = context.names, context.bridge
         host, vlan = names.address(self.look_up), names.vlan(self.vlan)
-        port, *or_else = bridge.whereabouts(names.first_switch, vlan, host)
+        port, *or_else = fdb.possible_ports(bridge, names.first_switch, vlan, host)
         if or_else:
             raise ValueError("the switch may or may not know this host here; let it speak")
         return Listed(host, vlan, port), bridge
@@ -78,7 +79,7 @@ class Flush(Step[None]):
     flush: Literal["mac_table"]
 
     def predict(self, context: StepContext) -> tuple[None, oracle.OracleState]:
-        return None, oracle.flush(context.bridge, context.names.first_switch)
+        return None, fdb.flush(context.bridge, context.names.first_switch)
 
     def script(self, outcome: None, code: ScriptCode) -> Iterable[Code]:
         yield "bench.mac_table.flush()"
@@ -113,10 +114,10 @@ class AgeOut(Check[AgedOut, AgeOutClaim]):
     def predict(self, context: StepContext) -> tuple[AgedOut, oracle.OracleState]:
         names, bridge = context.names, context.bridge
         host, vlan = names.address(self.age_out), names.vlan(self.vlan)
-        key = names.first_switch, vlan, host
-        if not bridge.config.ageing or None in bridge.learned.get(key, oracle.UNKNOWN):
+        key, learned = (names.first_switch, vlan, host), bridge.of(fdb.LearnedHosts).ports
+        if not bridge.config.ageing or None in learned.get(key, fdb.UNKNOWN):
             raise ValueError("first configure `ageing`, and then let this host speak")
-        return AgedOut(host, vlan, bridge.config.ageing), oracle.age_out(bridge, *key)
+        return AgedOut(host, vlan, bridge.config.ageing), fdb.age_out(bridge, *key)
 
     def times(self, outcome: AgedOut) -> object:
         return outcome.ageing

@@ -1,4 +1,4 @@
-"""What a neighbour bridge says."""
+"""The BPDUs that the tester sends as a neighbour bridge."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from hil import oracle
-from hil.features.stp import roles as stp
-from hil.features.stp import topology_change as changes
 from hil.features.stp.bpdu import Bpdu
+from hil.features.stp.oracle import end_topology_change, receive
+from hil.features.stp.oracle import roles as stp
+from hil.features.stp.oracle import topology_change as changes
+from hil.features.stp.oracle.roles import Tree
 from hil.scenario.code import ScriptCode
 from hil.scenario.fields import PortName
 from hil.scenario.names import Names
@@ -36,7 +38,7 @@ _FLAGS = {
 @dataclass(frozen=True)
 class Heard:
     port: Port
-    said: Bpdu | Port | None
+    bpdu: Bpdu | Port | None
 
 
 class Hear(Step[Heard]):
@@ -52,25 +54,25 @@ class Hear(Step[Heard]):
             raise ValueError("give a `bpdu` or `echo_of`, not both")
         names = context.names
         port, echo = names.port(self.hear), names.port(self.echo_of) if self.echo_of else None
-        said = self.bpdu.build(names) if self.bpdu else echo
-        return Heard(port, said), oracle.hear(context.bridge, port, said)
+        bpdu = self.bpdu.build(names) if self.bpdu else echo
+        return Heard(port, bpdu), receive(context.bridge, port, bpdu)
 
     def script(self, outcome: Heard, code: ScriptCode) -> Iterable[Code]:
-        said = outcome.said
-        spelt = code.data(said) if isinstance(said, Bpdu) else code.address(said)
+        bpdu = outcome.bpdu
+        spelt = code.data(bpdu) if isinstance(bpdu, Bpdu) else code.address(bpdu)
         yield call("bench.stp.hears", code.address(outcome.port), spelt)
 
     def story(self, outcome: Heard, words: Words) -> Iterable[StoryLine]:
-        port, said = words.port(outcome.port), outcome.said
-        if said is None:
+        port, bpdu = words.port(outcome.port), outcome.bpdu
+        if bpdu is None:
             yield "When", f"the neighbour on {port} stops sending BPDUs"
-        elif isinstance(said, Port):
-            yield "When", f"{port} receives the switch's own BPDUs from {words.port(said)}"
+        elif isinstance(bpdu, Port):
+            yield "When", f"{port} receives the switch's own BPDUs from {words.port(bpdu)}"
         else:
-            fields = {"root_priority": said.root, "root_path_cost": said.cost}
-            fields |= {"sender_priority": said.sender, "sender_port": said.port}
-            usual = vars(Bpdu(root=said.root, cost=said.cost, bridge=said.bridge, port=said.port))
-            fields |= {key: value for key, value in vars(said).items() if value != usual[key]}
+            fields = {"root_priority": bpdu.root, "root_path_cost": bpdu.cost}
+            fields |= {"sender_priority": bpdu.sender, "sender_port": bpdu.port}
+            usual = vars(Bpdu(root=bpdu.root, cost=bpdu.cost, bridge=bpdu.bridge, port=bpdu.port))
+            fields |= {key: value for key, value in vars(bpdu).items() if value != usual[key]}
             if "port_priority" in fields:
                 fields["sender_port_priority"] = fields.pop("port_priority")
             yield "When", f"{port} receives BPDUs ({words.fields(fields)})"
@@ -143,7 +145,7 @@ class Listen(Check[Advertised, ListenClaim]):
         what = {"notifications": "topology change notifications", "nothing": "no BPDUs"}
         yield (
             "Then",
-            f"{words.port(outcome.port)} sends {what.get(outcome.sends) or _told(outcome)}",
+            f"{words.port(outcome.port)} sends {what.get(outcome.sends) or _in_words(outcome)}",
         )
 
     def effort(self, outcome: Advertised, lab: Lab) -> Effort:
@@ -154,7 +156,7 @@ class Listen(Check[Advertised, ListenClaim]):
 @dataclass(frozen=True)
 class Calmed:
     within: int
-    told: Mapping[Port, tuple[int, int] | None]
+    tc_windows: Mapping[Port, tuple[int, int] | None]
     sends: Mapping[Port, tuple[int, int]]
 
 
@@ -171,9 +173,9 @@ class CalmClaim(Claim[Calmed]):
         if self.signals is None and self.sends_hellos is None:
             raise ValueError("claim `signals`, `sends_hellos` or both")
         if self.signals is not None:
-            if port not in outcome.told:
+            if port not in outcome.tc_windows:
                 return f"it is not certain here whether {self.port} signals a topology change"
-            if self.signals != (signals := outcome.told[port] is not None):
+            if self.signals != (signals := outcome.tc_windows[port] is not None):
                 return f"by IEEE 802.1D, {self.port} signals {'a' if signals else 'no'} change"
         if self.sends_hellos is not None:
             if port not in outcome.sends:
@@ -190,23 +192,25 @@ class Calm(Check[Calmed, CalmClaim]):
     calm: Literal["tree"]
 
     def predict(self, context: StepContext) -> tuple[Calmed, oracle.OracleState]:
-        tree, config = context.bridge.tree, context.bridge.config
+        tree, config = context.bridge.of(Tree), context.bridge.config
         if config.peers or not tree.now or tree.now != stp.settled(tree, config):
             raise ValueError("wait for calm on one switch, once its tree has settled")
         within = changes.time_to_calm(tree, config)
-        outcome = Calmed(within, changes.told(tree, config), changes.sends(tree, config))
-        return outcome, oracle.calm(context.bridge)
+        outcome = Calmed(
+            within, changes.tc_windows(tree, config), changes.bpdu_counts(tree, config)
+        )
+        return outcome, end_topology_change(context.bridge)
 
     def times(self, outcome: Calmed) -> object:
-        return outcome.within, [*filter(None, outcome.told.values())]
+        return outcome.within, [*filter(None, outcome.tc_windows.values())]
 
     def script(self, outcome: Calmed, code: ScriptCode) -> Iterable[Code]:
-        told = [code.by_port(outcome.told, "told=")] if outcome.told else []
+        windows = [code.by_port(outcome.tc_windows, "told=")] if outcome.tc_windows else []
         counts = code.by_port(outcome.sends, "sends=")
-        yield call("bench.stp.calms", f"within={outcome.within}", *told, counts)
+        yield call("bench.stp.calms", f"within={outcome.within}", *windows, counts)
 
     def story(self, outcome: Calmed, words: Words) -> Iterable[StoryLine]:
-        for port, window in outcome.told.items():
+        for port, window in outcome.tc_windows.items():
             what = "a topology change for {} to {} s".format(*window) if window else "no change"
             yield "Then", f"{words.port(port)} signals {what}"
         yield "Then", f"within {outcome.within} s no port signals a topology change any more"
@@ -218,15 +222,15 @@ class Calm(Check[Calmed, CalmClaim]):
 
 
 def _advertised(bridge: oracle.OracleState, port: Port) -> Advertised:
-    tree, config = bridge.tree, bridge.config
+    tree, config = bridge.of(Tree), bridge.config
     if port not in tree.now or port in config.peers or config.stp is None:
         raise ValueError("listen on a tester port in the tree, once that has settled")
-    (role, state), said = tree.now[port], tree.heard.get(port)
-    legacy = config.stp.mode == "stp" or (isinstance(said, Bpdu) and said.legacy)
+    (role, state), bpdu = tree.now[port], tree.received.get(port)
+    legacy = config.stp.mode == "stp" or (isinstance(bpdu, Bpdu) and bpdu.legacy)
     root, cost, root_port = stp.paths(tree, config)[port.switch]
     if role == "designated" and state != "blocking":
         flags = _flags(bridge, port, root_port, legacy)
-    elif role in ("root", "alternate") and stp.purpose(said) == "proposal":
+    elif role in ("root", "alternate") and stp.purpose(bpdu) == "proposal":
         flags = {"agrees": True}
     elif config.stp.mode == "stp" and changes.must_notify(tree, config, port):
         return Advertised(port, "notifications", {})
@@ -236,7 +240,7 @@ def _advertised(bridge: oracle.OracleState, port: Port) -> Advertised:
         raise ValueError("an RSTP port that is not designated may or may not send BPDUs")
     fields: dict[str, object] = {"root": root if root_port else None, "cost": cost}
     fields["legacy"] = legacy
-    if root_port and isinstance(received := tree.heard.get(root_port), Bpdu):
+    if root_port and isinstance(received := tree.received.get(root_port), Bpdu):
         fields["age"] = received.age + 1
         fields |= stp.timers(received)._asdict() if stp.timers(received) != stp.OWN_TIMERS else {}
     return Advertised(port, "bpdus", fields | ({} if legacy else {"role": role}) | flags)
@@ -246,18 +250,18 @@ def _flags(
     bridge: oracle.OracleState, port: Port, root_port: Port | None, legacy: bool
 ) -> dict[str, bool]:
     """Return the flags of a designated port that are certain."""
-    tree, config, flags = bridge.tree, bridge.config, {}
-    if stp.purpose(tree.heard.get(port)) == "notification":
+    tree, config, flags = bridge.of(Tree), bridge.config, {}
+    if stp.purpose(tree.received.get(port)) == "notification":
         flags["acknowledges"] = True
     if not legacy and (state := tree.now[port][1]) in ("learning", "forwarding"):
         flags["forwards" if state == "forwarding" else "proposes"] = True
     # 802.1D copies the topology change flag from the root port. RSTP times its own.
-    if root_port and root_port in tree.heard and config.stp and config.stp.mode == "stp":
-        flags["changes"] = stp.purpose(tree.heard[root_port]) == "change"
+    if root_port and root_port in tree.received and config.stp and config.stp.mode == "stp":
+        flags["changes"] = stp.purpose(tree.received[root_port]) == "change"
     return flags
 
 
-def _told(outcome: Advertised) -> str:
+def _in_words(outcome: Advertised) -> str:
     fields = dict(outcome.fields)
     version, root = "802.1D" if fields.pop("legacy") else "RSTP", fields.pop("root")
     details = ["itself as the root" if root is None else f"root priority {root}"]

@@ -7,7 +7,8 @@ from typing import Annotated, Literal, Self
 from pydantic import model_validator
 
 from hil import oracle
-from hil.features.stp import roles as stp
+from hil.features.stp.oracle import roles as stp
+from hil.features.stp.oracle.roles import Tree
 from hil.scenario.code import ScriptCode
 from hil.scenario.fields import PortName
 from hil.scenario.names import Names
@@ -68,7 +69,7 @@ class Settle(Check[Settled, SettleClaim]):
 
     def predict(self, context: StepContext) -> tuple[Settled, oracle.OracleState]:
         bridge = context.bridge
-        tree, config = bridge.tree, bridge.config
+        tree, config = bridge.of(Tree), bridge.config
         if not (standings := stp.settled(tree, config)):
             raise ValueError("no port takes part in a tree yet")
         if tree.delay[1] > HELLO and _shape(standings) == _shape(tree.before):
@@ -81,13 +82,15 @@ class Settle(Check[Settled, SettleClaim]):
         window = max(soonest for soonest, _ in windows), max(latest for _, latest in windows)
         unchanged = standings == tree.before and all(how[0] != "root" for how in standings.values())
         # Roles wait on no timer but that of the old BPDU.
-        is_prompt = tree.before and not (tree.wavers or config.peers) and tree.delay[1] < window[1]
+        is_prompt = (
+            tree.before and not (tree.may_reconverge or config.peers) and tree.delay[1] < window[1]
+        )
         outcome = Settled(
             standings,
             None if unchanged and not tree.delay[1] else window,
             tree.delay[1] if is_prompt else None,
         )
-        return outcome, replace(bridge, tree=replace(tree, now=standings))
+        return outcome, bridge.updated(replace(tree, now=standings))
 
     def times(self, outcome: Settled) -> object:
         return outcome.window
@@ -116,7 +119,7 @@ class Settle(Check[Settled, SettleClaim]):
         self, bridge: oracle.OracleState, standings: Mapping[Port, Standing]
     ) -> dict[Port, Standing]:
         """Return the ports that are passing through this step's state."""
-        were = {port: bridge.tree.before.get(port, [None])[-1] for port in standings}
+        were = {port: bridge.of(Tree).before.get(port, [None])[-1] for port in standings}
         climbing = [port for port in standings if standings[port][1] == "forwarding" != were[port]]
         if not climbing or not all(
             were[port] in ("blocking", "disabled") and self._waits(bridge, port, standings[port])
@@ -131,7 +134,7 @@ class Settle(Check[Settled, SettleClaim]):
         config = bridge.config
         if port in config.peers or config.stp_ports[port].edge or config.stp is None:
             return False
-        unanswered = standing[0] == "designated" and port not in bridge.tree.heard
+        unanswered = standing[0] == "designated" and port not in bridge.of(Tree).received
         return config.stp.mode == "stp" or (unanswered and self.settle == "learning")
 
 

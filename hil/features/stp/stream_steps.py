@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hil import oracle
-from hil.features.stp import roles as stp
+from hil.features.fdb.oracle import lose_track
+from hil.features.stp.oracle import port_state
+from hil.features.stp.oracle import roles as stp
+from hil.features.stp.oracle.roles import Tree
 from hil.features.stp.settle_step import Settle
 from hil.frames import Frame, broadcast
 from hil.scenario.code import ScriptCode
@@ -91,11 +94,11 @@ class Recover(Check[Recovered, RecoverClaim]):
     def predict(self, context: StepContext) -> tuple[Recovered, oracle.OracleState]:
         since = _since_stream(context.earlier)
         bridge, stream = context.bridge, since[0].outcome
-        tree, config = bridge.tree, bridge.config
+        tree, config = bridge.of(Tree), bridge.config
         if stream.to not in oracle.forward(bridge, stream.port, broadcast())[0][0]:
             raise ValueError(f"there is no way left from {stream.port.name} to {stream.to.name}")
         # Its frames have taught switches along ways that cannot be told from here.
-        after = oracle.lose_track(bridge, stream.port)
+        after = lose_track(bridge, stream.port)
         if config.stp is None and all(_is_hitless(one, stream) for one in since[1:]):
             return Recovered(None), after
         in_use = [(port, how) for port, how in tree.now.items() if not _faces_a_block(bridge, port)]
@@ -139,4 +142,4 @@ def _is_hitless(played: PlayedStep, stream: Streaming) -> bool:
 
 def _faces_a_block(bridge: oracle.OracleState, port: Port) -> bool:
     peer = bridge.config.peers.get(port)
-    return peer is not None and bridge.state(peer) == "blocking"
+    return peer is not None and port_state(bridge, peer) == "blocking"

@@ -1,6 +1,7 @@
 """Where spanning tree must settle, and how long it may take.
 
-Bridges go by their priorities. Times are seconds from the last change: the soonest and the latest.
+Bridges are identified by priority. A window is the soonest and the latest time, in seconds from
+the last change.
 """
 
 from collections.abc import Mapping
@@ -8,8 +9,17 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hil.features.stp.bpdu import Bpdu, Purpose
+from hil.oracle import FeatureState
 from testbed.config import Config
-from testbed.stp import DISABLED, FORWARD_DELAY, HELLO, MAX_AGE, SpanningTree, Standing, State
+from testbed.features.stp import (
+    DISABLED,
+    FORWARD_DELAY,
+    HELLO,
+    MAX_AGE,
+    SpanningTree,
+    Standing,
+    State,
+)
 from testbed.vocabulary import Port
 
 ReceivedBpdu = Bpdu | Port
@@ -20,7 +30,7 @@ STEPS_TO: dict[State, int] = {"listening": 0, "learning": 1, "forwarding": 2}
 
 
 class PriorityVector(NamedTuple):
-    """A way to a root. The lower, the better."""
+    """The path to a root that a BPDU advertises. The lower vector wins."""
 
     root: int
     cost: int
@@ -43,54 +53,55 @@ OWN_TIMERS = Timers()
 
 
 @dataclass(frozen=True)
-class Tree:
-    heard: Mapping[Port, ReceivedBpdu] = field(default_factory=dict)
-    """What the tester keeps saying."""
-    tripped: frozenset[Port] = frozenset()
+class Tree(FeatureState):
+    """The state of spanning tree on all switches of a case, and how its last change began."""
+
+    received: Mapping[Port, ReceivedBpdu] = field(default_factory=dict)
+    """The BPDU that the tester keeps sending into each port."""
+    guard_shut: frozenset[Port] = frozenset()
     """The ports that BPDU guard has shut."""
     now: Mapping[Port, Standing] = field(default_factory=dict)
-    """The ports that were seen where they are. The others are on their way."""
+    """The role and state of each port that was checked since the last change."""
     before: Mapping[Port, Standing] = field(default_factory=dict)
     """The same, as it was at the last change."""
     delay: Window = AT_ONCE
-    """Until the switch notices the last change."""
-    wavers: bool = False
+    """How long the switch takes to notice the last change."""
+    may_reconverge: bool = False
     """Whether the tree may take another shape on its way, which can block any port for a time."""
-    heard_before: Mapping[Port, ReceivedBpdu] = field(default_factory=dict)
-    news: tuple[tuple[Port | None, Purpose | None], ...] = ()
+    received_before: Mapping[Port, ReceivedBpdu] = field(default_factory=dict)
+    events: tuple[tuple[Port | None, Purpose | None], ...] = ()
     """What the last change was made of: the BPDUs by port, and None for a configuration."""
-    met: frozenset[Port] = frozenset()
-    """The ports that have ever heard a BPDU."""
+    ever_received: frozenset[Port] = frozenset()
+    """The ports that have ever received a BPDU."""
     no_edges: frozenset[Port] = frozenset()
-    """Those that heard a BPDU or were no edge port, since their links came up. An edge port's
+    """The ports that got a BPDU or were no edge port since their links came up. The edge
     setting need not take effect on them until the link goes down (802.1D-2004, 17.25)."""
     slowest: Timers = OWN_TIMERS
-    """Of all that the switch may be going by."""
+    """The longest timers that the switch may be using."""
     is_calm: bool = False
-    """Whether word of each topology change so far was seen to end."""
+    """Whether the ports were seen to stop signalling each topology change so far."""
     was_calm: bool = False
     """The same, before the last change."""
 
-
-def purpose(said: ReceivedBpdu | None) -> Purpose | None:
-    return said.purpose if isinstance(said, Bpdu) else None
-
-
-def reconfigure(tree: Tree, old: Config, new: Config) -> Tree:
-    """A port that comes up hears its neighbour at the next hello."""
-    rises = any(new.is_up(port) and not old.is_up(port) for port in tree.heard)
-    tree = _disturb(tree, (0, HELLO * rises))
-    were_no_edges = {port for port, its in old.stp_ports.items() if not its.edge}
-    return replace(
-        tree,
-        no_edges=frozenset(filter(old.is_up, tree.no_edges)) | were_no_edges,
-        was_calm=tree.was_calm and replace(old, shut=new.shut) == new,
-    )
+    def reconfigured(self, old: Config, new: Config) -> "Tree":
+        """A port that comes up receives its neighbour's BPDU at the next hello."""
+        comes_up = any(new.is_up(port) and not old.is_up(port) for port in self.received)
+        tree = _disturb(self, (0, HELLO if comes_up else 0))
+        were_no_edges = {port for port, its in old.stp_ports.items() if not its.edge}
+        return replace(
+            tree,
+            no_edges=frozenset(filter(old.is_up, tree.no_edges)) | were_no_edges,
+            was_calm=tree.was_calm and replace(old, shut=new.shut) == new,
+        )
 
 
-def timers(said: ReceivedBpdu | None) -> Timers:
-    """Those of a switch whose root port hears this."""
-    return Timers(said.max_age, said.forward_delay) if isinstance(said, Bpdu) else OWN_TIMERS
+def purpose(bpdu: ReceivedBpdu | None) -> Purpose | None:
+    return bpdu.purpose if isinstance(bpdu, Bpdu) else None
+
+
+def timers(bpdu: ReceivedBpdu | None) -> Timers:
+    """Return the timers of a switch whose root port receives this BPDU."""
+    return Timers(bpdu.max_age, bpdu.forward_delay) if isinstance(bpdu, Bpdu) else OWN_TIMERS
 
 
 def root_port(standings: Mapping[Port, Standing]) -> Port | None:
@@ -98,21 +109,26 @@ def root_port(standings: Mapping[Port, Standing]) -> Port | None:
 
 
 def is_disputed(tree: Tree, port: Port, standing: Standing) -> bool:
-    """Such a port learns now and then, between two BPDUs, and never forwards."""
-    return standing[0] == "designated" and purpose(tree.heard.get(port)) == "dispute"
+    """Whether a neighbour disputes a designated port, which then may learn but never forwards."""
+    return standing[0] == "designated" and purpose(tree.received.get(port)) == "dispute"
 
 
 def must_stop(tree: Tree, config: Config) -> set[Port]:
-    """The designated ports that RSTP stops for the root port to forward or to agree (17.29)."""
+    """Return the designated ports that RSTP stops for the root port's sake (17.29)."""
     now = settled(tree, config)
     root, old_root = root_port(now), root_port(tree.before)
-    if _settings(config).mode != "rstp" or config.peers or len(tree.news) != 1 or not root:
+    if _settings(config).mode != "rstp" or config.peers or len(tree.events) != 1 or not root:
         return set()
-    said, old = tree.heard.get(root), _offer(tree.heard_before.get(root))
+    bpdu, old = tree.received.get(root), _vector(tree.received_before.get(root))
     if root != old_root:
         takes_over = tree.before.get(root) == ("alternate", "blocking")
         stopped = {old_root} if old_root and takes_over else set()
-    elif purpose(said) == "proposal" and (new := _offer(said)) and old and _is_bad_news(old, new):
+    elif (
+        purpose(bpdu) == "proposal"
+        and (new := _vector(bpdu))
+        and old
+        and _is_worse_from_same_sender(old, new)
+    ):
         stopped = {port for port, how in tree.before.items() if how == ("designated", "forwarding")}
     else:
         return set()
@@ -120,35 +136,36 @@ def must_stop(tree: Tree, config: Config) -> set[Port]:
         port
         for port in stopped
         if now.get(port) == ("designated", "forwarding") and not config.stp_ports[port].edge
-        if purpose(tree.heard.get(port)) != "agreement"
+        if purpose(tree.received.get(port)) != "agreement"
     }
 
 
-def hear(tree: Tree, config: Config, port: Port, said: ReceivedBpdu | None) -> Tree:
+def receive(tree: Tree, config: Config, port: Port, bpdu: ReceivedBpdu | None) -> Tree:
+    """Return the tree once a port's neighbour sends this BPDU or, for None, stops sending."""
     if port not in config.stp_ports or port in config.peers:
         raise ValueError(f"port {port.name} is no tester port in the tree")
-    if isinstance(said, Port) and (said == port or said not in config.stp_ports):
+    if isinstance(bpdu, Port) and (bpdu == port or bpdu not in config.stp_ports):
         raise ValueError("a port can hear the echo only of another port in the tree")
-    if isinstance(said, Bpdu):
-        _require_playable(said, config)
-    delay = _time_to_notice(tree, config, port, said)
-    heard = {other: still for other, still in tree.heard.items() if other != port}
-    tripped = tree.tripped | ({port} if said and config.stp_ports[port].bpdu_guard else set())
+    if isinstance(bpdu, Bpdu):
+        _require_predictable(bpdu, config)
+    delay = _time_to_notice(tree, config, port, bpdu)
+    received = {other: still for other, still in tree.received.items() if other != port}
+    guard_shut = tree.guard_shut | ({port} if bpdu and config.stp_ports[port].bpdu_guard else set())
     return replace(
-        _disturb(tree, delay, port, purpose(said)),
-        heard=heard | ({port: said} if said else {}),
-        tripped=tripped,
-        met=tree.met | {port},
+        _disturb(tree, delay, port, purpose(bpdu)),
+        received=received | ({port: bpdu} if bpdu else {}),
+        guard_shut=guard_shut,
+        ever_received=tree.ever_received | {port},
         no_edges=tree.no_edges | {port},
-        slowest=Timers(*map(max, tree.slowest, timers(said))),
+        slowest=Timers(*map(max, tree.slowest, timers(bpdu))),
     )
 
 
 def paths(tree: Tree, config: Config) -> dict[str, RootPath]:
-    """Return each switch's way to its root. With each round, news crosses one more link."""
+    """Return each switch's path to its root. With each round, BPDUs cross one more link."""
     own = {switch: _settings(config.on(switch)).priority for switch in config.switches}
-    offers = filter(None, map(_offer, tree.heard.values()))
-    neighbours = {bridge for offer in offers for bridge in (offer.root, offer.bridge)}
+    vectors = filter(None, map(_vector, tree.received.values()))
+    neighbours = {bridge for vector in vectors for bridge in (vector.root, vector.bridge)}
     if len({*own.values()} - neighbours) < len(own):
         raise ValueError("bridges of one priority would tie on addresses; give each its own")
     found = {switch: RootPath(priority) for switch, priority in own.items()}
@@ -158,31 +175,32 @@ def paths(tree: Tree, config: Config) -> dict[str, RootPath]:
 
 
 def settled(tree: Tree, config: Config) -> dict[Port, Standing]:
+    """Return the role and the state in which each port must end up."""
     found = paths(tree, config)
     standings: dict[Port, Standing] = {}
     for port, setting in config.stp_ports.items():
-        offer = _offered_to(tree, config, port, found)
+        vector = _vector_received(tree, config, port, found)
         if not _is_up(tree, config, port):
             standings[port] = DISABLED
         elif port == found[port.switch].port:
             standings[port] = ("root", "forwarding")
-        elif offer and offer < _offer_of(config, port, found):
+        elif vector and vector < _vector_of(config, port, found):
             standings[port] = ("designated" if setting.root_guard else "alternate", "blocking")
-        elif purpose(tree.heard.get(port)) == "dispute":
+        elif purpose(tree.received.get(port)) == "dispute":
             standings[port] = ("designated", "blocking")
         else:
             standings[port] = ("designated", "forwarding")
-    for port, source in tree.heard.items():
+    for port, source in tree.received.items():
         if isinstance(source, Port) and standings[port][0] == "designated":
-            standings[port] = _beside(config, port, source, standings[source])
+            standings[port] = _looped_back(config, port, source, standings[source])
     return standings
 
 
 def time_to(tree: Tree, config: Config, port: Port, standing: Standing) -> Window:
-    """When a port gets to its settled standing, or to a state on the way there."""
+    """Return when a port reaches its final role and state, or a state on the way there."""
     rapid = _settings(config).mode == "rstp"
     if port in config.peers:
-        # A handshake may miss one hello. In 802.1D, stale news may have to age out first.
+        # A handshake may miss one hello. In 802.1D, a stale BPDU may have to age out first.
         # 802.1w, unlike later editions, has no agreement from an alternate port.
         is_quick = (
             rapid and settled(tree, config).get(config.peers[port], DISABLED)[0] != "alternate"
@@ -191,10 +209,10 @@ def time_to(tree: Tree, config: Config, port: Port, standing: Standing) -> Windo
     (role, state), was = standing, tree.before.get(port)
     soonest, latest = AT_ONCE if was == standing else tree.delay
     was_stopped = was is not None and was[1] in ("blocking", "disabled")
-    said = tree.heard.get(port)
+    bpdu = tree.received.get(port)
     if is_disputed(tree, port, standing):
         return 0, tree.delay[1] + HELLO
-    is_edge = config.stp_ports[port].edge and not said
+    is_edge = config.stp_ports[port].edge and not bpdu
     if state not in STEPS_TO or (is_edge and port not in tree.no_edges):
         return (soonest if was else 0), latest
     if is_edge:
@@ -205,12 +223,12 @@ def time_to(tree: Tree, config: Config, port: Port, standing: Standing) -> Windo
         if was_stopped:
             least = STEPS_TO[state] * _sure_timers(tree, config).forward_delay
             return soonest + least, latest + climb
-        goes_on = was and was[1] == "forwarding" and not tree.wavers
+        goes_on = was and was[1] == "forwarding" and not tree.may_reconverge
         return (soonest, latest) if goes_on else (0, latest + climb)
-    if role == "root" or purpose(said) == "agreement":
+    if role == "root" or purpose(bpdu) == "agreement":
         # A port that was a backup waits for its echo to be surely gone.
         wait = 2 * HELLO * (was is not None and was[0] == "backup")
-        must_wait = role == "root" and len(tree.news) == 1
+        must_wait = role == "root" and len(tree.events) == 1
         return (soonest if was else 0) + wait * must_wait, latest + wait
     # With no agreement a designated port waits on timers, which editions of the standard differ
     # on. It may also have to start again, whenever the way to the root changes.
@@ -219,22 +237,22 @@ def time_to(tree: Tree, config: Config, port: Port, standing: Standing) -> Windo
     return least, latest + tree.slowest.max_age + steps * tree.slowest.forward_delay
 
 
-def _require_playable(said: Bpdu, config: Config) -> None:
+def _require_predictable(bpdu: Bpdu, config: Config) -> None:
     rapid = _settings(config).mode == "rstp"
-    if said.is_handshake and (said.legacy or not rapid):
+    if bpdu.is_handshake and (bpdu.legacy or not rapid):
         raise ValueError("only RSTP has proposals and agreements")
-    if said.purpose == "dispute" and (said.legacy or not rapid):
+    if bpdu.purpose == "dispute" and (bpdu.legacy or not rapid):
         raise ValueError("only RSTP has disputes")
-    if config.peers and (said.age or timers(said) != OWN_TIMERS):
+    if config.peers and (bpdu.age or timers(bpdu) != OWN_TIMERS):
         raise ValueError("among several switches, a BPDU has no age or timers of its own")
-    if not rapid and said.max_age - said.age < 2 * HELLO:
+    if not rapid and bpdu.max_age - bpdu.age < 2 * HELLO:
         raise ValueError("in 802.1D, a BPDU so old could expire before the next one comes")
 
 
-def _time_to_notice(tree: Tree, config: Config, port: Port, said: ReceivedBpdu | None) -> Window:
-    was = tree.heard.get(port)
-    rapid, echo_takes = _settings(config).mode == "rstp", HELLO * isinstance(said, Port)
-    old, new = (s if isinstance(s, Port) else _offer(s) for s in (was, said))
+def _time_to_notice(tree: Tree, config: Config, port: Port, bpdu: ReceivedBpdu | None) -> Window:
+    was = tree.received.get(port)
+    rapid, echo_takes = _settings(config).mode == "rstp", HELLO * isinstance(bpdu, Port)
+    old, new = (s if isinstance(s, Port) else _vector(s) for s in (was, bpdu))
     if not old or old == new or tree.now.get(port) == ("designated", "forwarding"):
         return 0, echo_takes
     lifetime = 3 * HELLO if rapid else tree.slowest.max_age
@@ -244,37 +262,39 @@ def _time_to_notice(tree: Tree, config: Config, port: Port, said: ReceivedBpdu |
     ages_out = lifetime - HELLO, lifetime
     if isinstance(new, PriorityVector):
         if new < (
-            old if isinstance(old, PriorityVector) else _offer_of(config, old, paths(tree, config))
+            old if isinstance(old, PriorityVector) else _vector_of(config, old, paths(tree, config))
         ):
             return AT_ONCE
-        # RSTP believes a port's own bad news (17.6). 802.1D waits for the old to age (8.6.2.2).
-        if isinstance(old, PriorityVector) and _is_bad_news(old, new):
+        # RSTP takes a sender's worse BPDU at once (17.6). 802.1D lets the old one age (8.6.2.2).
+        if isinstance(old, PriorityVector) and _is_worse_from_same_sender(old, new):
             return AT_ONCE if rapid else ages_out
     return (
-        ages_out if said is None and isinstance(old, PriorityVector) else (0, lifetime + echo_takes)
+        ages_out if bpdu is None and isinstance(old, PriorityVector) else (0, lifetime + echo_takes)
     )
 
 
 def _sure_timers(tree: Tree, config: Config) -> Timers:
-    """The root's, if the switch has gone by them since before the last change."""
+    """Return the root's timers if the switch used them before the last change, or else its own."""
     root = root_port(tree.before)
-    is_steady = len(tree.news) == 1 and tree.heard == tree.heard_before
+    is_steady = len(tree.events) == 1 and tree.received == tree.received_before
     if root and is_steady and root == root_port(settled(tree, config)):
-        return timers(tree.heard.get(root))
+        return timers(tree.received.get(root))
     return OWN_TIMERS
 
 
 def _disturb(
     tree: Tree, delay: Window, changed: Port | None = None, why: Purpose | None = None
 ) -> Tree:
-    """Changes with no look at the ports between them count as one."""
+    """Return the tree after a change. Changes with no check of the ports between count as one."""
     if not tree.now:
         window = min(delay[0], tree.delay[0]), max(delay[1], tree.delay[1])
-        return replace(tree, delay=window, wavers=True, news=(*tree.news, (changed, why)))
-    # A designated port keeps nothing of a worse neighbour's word, which may matter now.
+        return replace(
+            tree, delay=window, may_reconverge=True, events=(*tree.events, (changed, why))
+        )
+    # A designated port keeps nothing of a neighbour's inferior BPDU, which may matter now.
     ignored = any(
-        tree.now.get(port, DISABLED)[0] == "designated" and _offer(said)
-        for port, said in tree.heard.items()
+        tree.now.get(port, DISABLED)[0] == "designated" and _vector(bpdu)
+        for port, bpdu in tree.received.items()
         if port != changed
     )
     disputed = [port for port, how in tree.now.items() if is_disputed(tree, port, how)]
@@ -283,25 +303,25 @@ def _disturb(
         now={},
         before={**tree.now, **dict.fromkeys(disputed, ("designated", "learning"))},
         delay=(delay[0], delay[1] + HELLO * ignored),
-        wavers=ignored,
-        heard_before=tree.heard,
-        news=((changed, why),),
+        may_reconverge=ignored,
+        received_before=tree.received,
+        events=((changed, why),),
         is_calm=False,
         was_calm=tree.is_calm,
     )
 
 
-def _is_bad_news(old: PriorityVector, new: PriorityVector) -> bool:
+def _is_worse_from_same_sender(old: PriorityVector, new: PriorityVector) -> bool:
     return (new.bridge, new.port) == (old.bridge, old.port) and new > old
 
 
 def _best_path(tree: Tree, config: Config, switch: str, found: Mapping[str, RootPath]) -> RootPath:
     own = _settings(config.on(switch)).priority
     ranks = {
-        port: (offer._replace(cost=offer.cost + setting.cost), setting.priority)
+        port: (vector._replace(cost=vector.cost + setting.cost), setting.priority)
         for port, setting in config.on(switch).stp_ports.items()
-        if (offer := _offered_to(tree, config, port, found))
-        if offer.root < own and not setting.root_guard
+        if (vector := _vector_received(tree, config, port, found))
+        if vector.root < own and not setting.root_guard
     }
     if not ranks:
         return RootPath(own)
@@ -311,24 +331,24 @@ def _best_path(tree: Tree, config: Config, switch: str, found: Mapping[str, Root
     return RootPath(ranks[best][0].root, ranks[best][0].cost, best)
 
 
-def _offered_to(
+def _vector_received(
     tree: Tree, config: Config, port: Port, found: Mapping[str, RootPath]
 ) -> PriorityVector | None:
     if not _is_up(tree, config, port):
         return None
     if config.peers.get(port) in config.stp_ports:
-        return _offer_of(config, config.peers[port], found)
-    return _offer(tree.heard.get(port))
+        return _vector_of(config, config.peers[port], found)
+    return _vector(tree.received.get(port))
 
 
-def _offer_of(config: Config, port: Port, found: Mapping[str, RootPath]) -> PriorityVector:
+def _vector_of(config: Config, port: Port, found: Mapping[str, RootPath]) -> PriorityVector:
     root, cost, _ = found[port.switch]
     bridge = _settings(config.on(port.switch)).priority
     return PriorityVector(root, cost, bridge, config.stp_ports[port].priority)
 
 
-def _beside(config: Config, port: Port, source: Port, of_source: Standing) -> Standing:
-    """Return the standing of a port that hears another of its own switch."""
+def _looped_back(config: Config, port: Port, source: Port, of_source: Standing) -> Standing:
+    """Return the role and state of a port that receives the BPDUs of its own switch."""
     ours, theirs = (config.stp_ports[one].priority for one in (port, source))
     if of_source[0] != "designated" or theirs >= ours:
         raise ValueError("an echo must be that of a designated port with a lower priority")
@@ -342,10 +362,10 @@ def _settings(config: Config) -> SpanningTree:
 
 
 def _is_up(tree: Tree, config: Config, port: Port) -> bool:
-    return config.is_up(port) and port not in tree.tripped
+    return config.is_up(port) and port not in tree.guard_shut
 
 
-def _offer(bpdu: ReceivedBpdu | None) -> PriorityVector | None:
+def _vector(bpdu: ReceivedBpdu | None) -> PriorityVector | None:
     if not isinstance(bpdu, Bpdu) or bpdu.flaw or bpdu.purpose in ("agreement", "notification"):
         return None
     return PriorityVector(bpdu.root, bpdu.cost, bpdu.sender, bpdu.port_id)
