@@ -28,7 +28,7 @@ def hunt(
     out: Annotated[Path, typer.Option(help="Where a failing scenario goes.")] = Path("hil-out"),
     graph: GraphOption = None,
 ) -> None:
-    """Search a switch for departures from the oracle, with random scenarios.
+    """Fuzz a switch: run random scenarios until it does something that it should not.
 
     Exit status: 0 none found; 1 one found, shrunk and saved; 2 bad input; 3 bench error.
     """
@@ -58,7 +58,7 @@ def show(
     graph: GraphOption = None,
     lab: LabOption = None,
 ) -> None:
-    """Sum the graph up, or show one thing's facts, sources, neighbours and outlines."""
+    """Summarise the graph, or show one id's facts, sources, neighbours and outlines."""
     from generators.graph.device_graph import graph_for, read_nodes
     from generators.graph.show import details, overview
 
@@ -92,7 +92,7 @@ def coverage(
 ) -> None:
     """Count what a run planned, ran and passed of the graph, and list what has no test.
 
-    If old cases have been ingested, also list what they lack. With --graph, that needs no run.
+    If existing tests have been ingested, also list their gaps. With --graph, that needs no run.
     """
     import generators.derive.coverage
     from generators.graph.device_graph import graph_for, read_nodes

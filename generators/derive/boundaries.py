@@ -59,5 +59,5 @@ def _edge_numbers(fact: ParameterFact) -> set[int]:
 
 
 def _has_capacity(parameter: GraphNode) -> bool:
-    """The number for one of the profile's limits can come from elsewhere."""
+    """Return whether a parameter states a capacity, or is one of a profile's limits."""
     return parameter.fact.capacity is not None or parameter.name in LIMITS

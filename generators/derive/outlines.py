@@ -39,7 +39,7 @@ class Outline:
 
 
 def derive_outlines(graph: Graph, depth: Depth = "standard") -> list[Outline]:
-    """Each depth has all the outlines of the one before it."""
+    """Return a graph's outlines. Each depth has all those of the one before it."""
     level = get_args(Depth).index(depth)
     outlines: dict[str, Outline] = {}
     for outline in chain(
@@ -98,7 +98,7 @@ def _choices(graph: Graph, rule: GraphNode) -> Choices:
 
 
 def _forbidden(graph: Graph, rule: RuleFact, choices: Choices) -> list[dict[str, str]]:
-    """What the rule excludes, and what the features of its values rule out between them."""
+    """Return the combinations that the rule excludes, or that their features rule out."""
     values = [
         (parameter, value) for parameter, named in choices.items() for value in named.values()
     ]
@@ -132,7 +132,7 @@ def _rows(
 
 
 def _of_machine(graph: Graph, machine: GraphNode, level: int) -> Iterator[Outline]:
-    """A transition that no path can take gets an outline of its own, with no recipe."""
+    """Yield paths through a machine, and an outline with no recipe for each transition left."""
     fact, steps = machine.fact, graph.transitions(machine)
     playable = [step for step, node in steps.items() if node.fact.play]
     can_walk = fact.start and fact.recipe
@@ -165,7 +165,7 @@ def _of_unruled_boundaries(graph: Graph) -> Iterator[Outline]:
 
 
 def _of_stated_defaults(graph: Graph) -> Iterator[Outline]:
-    """A trait's default needs none: it picks among the cases that there are."""
+    """Yield an outline for each default that a manual states. A trait's only selects cases."""
     for id, statements in graph.grounds.items():
         parameter = graph.nodes[id]
         if parameter.name not in TRAITS and any(one.relation == "default" for one in statements):
@@ -181,7 +181,7 @@ def _outline(
     values: Mapping[str, Any],
     rule: RuleFact | None = None,
 ) -> Outline:
-    """The id says what the case does, so nothing else in the graph can change it."""
+    """Return an outline whose id spells its values, so that no other fact can change it."""
     id = "_".join([subject.name, *names])
     if len(id) > LONGEST_ID:
         id = f"{id[: LONGEST_ID - 9]}_{sha256(id.encode()).hexdigest()[:8]}"

@@ -5,6 +5,7 @@ recipes.py       `RECIPES`, the functions that turn an outline into steps
 random_steps.py  a subclass of `RandomSteps`, for `hil hunt`
 impact.py        `CONFIG_LINES` and `is_used_by`, for `hil impact`
 keywords.py      `KEYWORDS`, the words that link an imported test to the feature
+statements.py    `implied_values`, the values to test that follow from what a manual says
 
 A package in the entry point group `hil.features` has the same files at its top.
 """

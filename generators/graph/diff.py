@@ -41,7 +41,7 @@ def changed_fields(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[s
 
 
 def _by_key(nodes: Sequence[GraphNode]) -> dict[str, GraphNode]:
-    """Approving a proposal changes its status. What follows from other facts is left out."""
+    """Index the stated facts, so that a proposal has the key that it will have once approved."""
     keys = {node.key for node in nodes}
     return {
         node.key if (decided := node.key.removesuffix(PROPOSED)) in keys else decided: node

@@ -17,7 +17,7 @@ from testbed.formats.outputs import OutputFolder, starts_like
 
 
 def as_yaml(nodes: Sequence[GraphNode]) -> str:
-    """What `ingest` and `--graph` read. The stock cases are left out: they follow from the rest."""
+    """Return a knowledge file of all facts but the stock cases, which follow from the rest."""
     entries = [
         {"id": n.id, "kind": n.kind, "fact": n.fact.model_dump(mode="json", exclude_defaults=True)}
         for n in nodes
@@ -31,8 +31,8 @@ def as_yaml(nodes: Sequence[GraphNode]) -> str:
 def as_graphml(nodes: Sequence[GraphNode]) -> str:
     graph = nx.MultiDiGraph(version=FORMAT)
     for node in nodes:
-        told = {"label": node.id, "kind": node.kind, "origin": node.origin}
-        graph.add_node(node.key, **told, status=node.fact.status, fact=node.stored_fact())
+        shown = {"label": node.id, "kind": node.kind, "origin": node.origin}
+        graph.add_node(node.key, **shown, status=node.fact.status, fact=node.stored_fact())
     for number, edge in enumerate(edges(nodes)):
         graph.add_edge(edge.start, edge.end, number, relation=edge.relation, **edge.properties)
     nx.write_graphml_xml(graph, file := io.BytesIO())
@@ -86,5 +86,5 @@ def _cluster(graph: Graph, machine: GraphNode) -> Iterator[str]:
 
 
 def _quoted(text: str) -> str:
-    """Graphviz reads entities and backslashes even between quotes."""
+    """Escape a label. Graphviz reads entities and backslashes even between quotes."""
     return text.replace("&", "&amp;").replace("\\", "\\\\").replace('"', '\\"')

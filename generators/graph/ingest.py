@@ -18,7 +18,7 @@ from testbed.lab import Device
 
 
 def ingest(store: Store, paths: Sequence[Path]) -> list[GraphNode]:
-    """Return what the store then holds. Facts that give no sound suite are not stored."""
+    """Add files to a store, and return what it then holds. Facts that break the suite raise."""
     sheets, paths = [*filter(is_sheet, paths)], [path for path in paths if not is_sheet(path)]
     for path in paths:
         if not is_yaml(str(path)):
@@ -40,7 +40,7 @@ def renew_store(store: Store, change: GraphUpdate) -> list[GraphNode]:
 
 
 def amend_store(store: Store, change: GraphUpdate) -> None:
-    """Make a change, and no more, which is quicker."""
+    """Make a change, and keep the stored built-in facts and cases, which is quicker."""
     store.update(lambda nodes: _sound(change(nodes)))
 
 
@@ -60,7 +60,7 @@ def _sound(nodes: Sequence[GraphNode]) -> Sequence[GraphNode]:
 
 
 def _devices(nodes: Sequence[GraphNode]) -> list[Device]:
-    """A switch for each scope that an approved fact has."""
+    """Return a device for each scope that an approved fact has."""
     scopes = [node.fact for node in nodes if node.fact.device and node.fact.status == "approved"]
     devices = (Device(name=f.device, release=f.release, conditions=f.conditions) for f in scopes)
     return list(dict.fromkeys(devices))
@@ -75,7 +75,7 @@ def _stock_cases(nodes: Sequence[GraphNode]) -> list[GraphNode]:
 
 
 def _scenario(outline: Outline) -> GraphNode:
-    """A case of the standard suite, for queries. Each ingest makes these anew."""
+    """Return the node of a stock case, for queries. Each ingest makes these anew."""
     machine = outline.facts[0]
     path = outline.values["path"] if machine.kind == "machine" else ()
     involves = [f"{machine.id}.{state}" for state in dict.fromkeys(path)]

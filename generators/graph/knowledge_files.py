@@ -100,7 +100,7 @@ def _add(known: dict[str, GraphNode], node: GraphNode) -> None:
 
 
 def _is_mention(node: GraphNode) -> bool:
-    """Naming a parameter to give it a value must not wipe out its range."""
+    """Return whether a node only names a fact, and so must not replace it."""
     return not node.fact.model_dump(exclude={"source"}, exclude_defaults=True)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from generators.graph.device_graph import Graph, graph_for, read_nodes
-from generators.graph.schema import PLACEHOLDER, GraphNode
+from generators.graph.schema import PLACEHOLDER, VLAN_ID, GraphNode
 from hil.events import LinkedRequirement
 from testbed.lab import Lab
 from testbed.profile import LIMITS, TRAITS, Profile, Trait
@@ -32,11 +32,11 @@ def rules_from_graph(lab: Lab) -> Iterator[LinkedRequirement]:
 
 
 def _profile(graph: Graph) -> Profile:
-    """A parameter with a limit's name gives its capacity, and one with a trait's its default."""
+    """Return a profile with the capacities of limits, and the defaults of traits."""
     parameters = graph.of_kind("parameter")
     limits = [node for node in parameters if node.name in LIMITS and node.fact.capacity]
     traits = [node for node in parameters if node.name in TRAITS and node.fact.default]
-    reserved = [one.value for one in graph.grounds.get("vlan.id", ()) if one.relation == "reserved"]
+    reserved = [one.value for one in graph.grounds.get(VLAN_ID, ()) if one.relation == "reserved"]
     return Profile(
         version=1,
         reserved_vlans=[n for n in VLAN_IDS if any(int(r[0]) <= n <= int(r[-1]) for r in reserved)],

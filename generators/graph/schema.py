@@ -22,6 +22,8 @@ FORMAT = 1
 BUILT_IN = "built-in"
 DEVICE = "device:"
 PROPOSED = "|proposed"
+VLAN_ID = "vlan.id"
+"""The parameter whose reserved numbers the bench hands to no case."""
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
@@ -292,7 +294,7 @@ class GraphNode(Document):
 
     @property
     def key(self) -> str:
-        """What it takes the place of. A proposal waits beside the fact that is in force."""
+        """Its id and scope. It replaces a node with the same key; a proposal has a key apart."""
         return "|".join([self.id, *self.fact.scope]) + (PROPOSED if self.fact.is_proposal else "")
 
     def resolve(self, reference: str, parts: int = 2) -> str:
@@ -303,7 +305,7 @@ class GraphNode(Document):
 
 
 class FactLink(NamedTuple):
-    """What a fact says of another node."""
+    """A fact's reference to another node."""
 
     relation: str
     id: str
@@ -362,14 +364,14 @@ def links(node: GraphNode) -> Iterator[FactLink]:
 
 
 def edges(nodes: Sequence[GraphNode]) -> Iterable[Edge]:
-    """Where several nodes share an id, an edge goes to the first."""
+    """Yield the edges between nodes. Where several share an id, an edge goes to the first."""
     keys = {node.id: node.key for node in reversed(nodes)}
     for node in nodes:
         for link in dict.fromkeys(links(node)):
             near, properties = node.key, {}
             if link.relation == "TRANSITIONS_TO":
                 near = keys[node.owner]
-                told = {"trigger", "guard", "timer", "status", "device"}
-                properties = node.fact.model_dump(include=told, exclude_none=True)
+                shown = {"trigger", "guard", "timer", "status", "device"}
+                properties = node.fact.model_dump(include=shown, exclude_none=True)
             ends = (keys[link.id], near) if link.inward else (near, keys[link.id])
             yield Edge(ends[0], link.relation, ends[1], properties)

@@ -27,7 +27,7 @@ def overview(nodes: Sequence[GraphNode], graph: Graph) -> Iterator[str]:
 
 
 def details(nodes: Sequence[GraphNode], graph: Graph, id: str) -> Iterator[str]:
-    """Every fact with this id, in force or not, with its neighbours and its cases."""
+    """Describe every fact with this id, in force or not, with its neighbours and its cases."""
     in_force = graph.nodes.get(id)
     facts = [node for node in nodes if node.id == id]
     if in_force and in_force not in facts:  # A boundary, or what a manual has amended.
@@ -35,8 +35,8 @@ def details(nodes: Sequence[GraphNode], graph: Graph, id: str) -> Iterator[str]:
     if not facts:
         raise InputError(f"the graph has no {id!r}{near_match(id, (node.id for node in nodes))}")
     for node in facts:
-        standing = "in force" if node is in_force else "not in force"
-        yield f"{node.kind} {title(node)}: {node.fact.status}, {standing}, from {node.origin}"
+        force = "in force" if node is in_force else "not in force"
+        yield f"{node.kind} {title(node)}: {node.fact.status}, {force}, from {node.origin}"
         fields = node.fact.model_dump(exclude_defaults=True, exclude={"status"})
         for name, value in fields.items():
             yield f"  {name}: {value if isinstance(value, str) else json.dumps(value)}"

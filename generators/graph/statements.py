@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from generators.features import declared
 from generators.graph.schema import BUILT_IN, GraphNode, Statement
 from testbed.errors import InputError
-
-AGEING_TIME, LEAST_AGEING = "fdb.ageing_time", "fdb.cause.least_ageing"
 
 
 def amend(
@@ -40,7 +39,7 @@ def amend(
 
 
 def _gives_way(statement: Statement, fact: GraphNode | None) -> bool:
-    """What a person wrote in a file comes first, unless the manual's scope is narrower."""
+    """Return whether a fact from a user's file overrides a statement that is no narrower."""
     return bool(
         fact
         and fact.origin != BUILT_IN
@@ -60,10 +59,6 @@ def _changes(
             yield subject, "parameter", {relation: value[0]}
         case "range":
             yield subject, "parameter", {"range": value}
-            if subject == AGEING_TIME and (least := int(value[0])):  # 0 turns ageing off.
-                says = f"it has been silent for the least ageing time, {least} s"
-                means = {"given": [{"ageing": least}], "step": {"age_out": "a", "vlan": "red"}}
-                yield LEAST_AGEING, "value", {"says": says, "means": means}
         case "transition":
             id = ".".join([subject, *value])
             yield subject, "machine", {}
@@ -74,3 +69,5 @@ def _changes(
             known = getattr(facts[subject].fact, relation, ()) if subject in facts else ()
             kind = "parameter" if relation == "reserved" else "feature"
             yield subject, kind, {relation: tuple(dict.fromkeys(map(str, (*known, *value))))}
+    for implied_values in declared("statements", "implied_values").values():
+        yield from ((id, "value", fields) for id, fields in implied_values(statement))

@@ -56,7 +56,7 @@ def differences(
 
 
 def _commands(rows: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-    """Yield each one's number, indent and text. A banner is one, whatever its lines look like."""
+    """Yield each command's line number, indent and text. A whole banner is one command."""
     numbered = enumerate(rows, 1)
     for number, row in numbered:
         text = " ".join(row.split())

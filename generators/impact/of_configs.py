@@ -7,7 +7,7 @@ from generators.graph.device_graph import Graph
 from generators.impact.configs import ConfigLine, differences
 from generators.impact.dependence import features_of, with_dependants
 from generators.impact.findings import Impact, RatedChange
-from generators.impact.meanings import ACL, HARMLESS, UNKNOWN, VLAN_ACL, meaning
+from generators.impact.meanings import HARMLESS, UNKNOWN, meaning
 from hil.scenario import Scenario
 from testbed.lab import Lab
 
@@ -26,12 +26,11 @@ def impact_of_configs(
     every = tuple(feature.id for feature in graph.of_kind("feature"))
     in_the_way = _in_the_way([*old, *new], lab)
     changes, reaches_all, notes = [], False, []
-    for verb, line in differences(
-        old, new, lambda one: meaning(one.path) in (ACL, VLAN_ACL, UNKNOWN)
-    ):
+    for verb, line in differences(old, new, lambda one: meaning(one.path).is_ordered):
         means = meaning(line.path)
         features = every if means.features is None else means.features
-        what = f"{line.place}: {verb}{', not understood' * (means is UNKNOWN)}: {_shown(line)}"
+        remark = ", not understood" if means is UNKNOWN else ""
+        what = f"{line.place}: {verb}{remark}: {_shown(line)}"
         changes.append(RatedChange(what, features, means.risk, means.reason))
         reaches_all |= means.reaches_all or means.features is None
         if means is not HARMLESS and _subject(line) in in_the_way:
@@ -45,7 +44,7 @@ def impact_of_configs(
 
 
 def _subject(line: ConfigLine) -> str:
-    """The section that a line is in, or the list or group that it is part of."""
+    """Return the section that a line is in, or the list or group that it is part of."""
     named = re.match(r"(?:\S+ )?(?:access-list|object-group) (.+)", line.path[0])
     if not named:
         return line.path[0]
@@ -54,7 +53,7 @@ def _subject(line: ConfigLine) -> str:
 
 
 def _in_the_way(lines: Sequence[ConfigLine], lab: Lab | None) -> set[str]:
-    """The lab's own ports, and the lists that they or whole VLANs lead to."""
+    """Return the lab's own ports, and the lists that they or whole VLANs lead to."""
     ours = (
         [p.name for s in lab.in_use for p in lab.tester_ports(s) + lab.link_ports(s)] if lab else []
     )
@@ -71,7 +70,7 @@ def _in_the_way(lines: Sequence[ConfigLine], lab: Lab | None) -> set[str]:
 
 
 def _is_port(section: str, name: str) -> bool:
-    """A lab file may shorten a name, as in Gi1/0/1."""
+    """Return whether a section is a port's, whose name may be shortened, as in Gi1/0/1."""
     kind, _, rest = section.lower().partition(" ")
     full, short = _PORT_NAME.fullmatch(rest), _PORT_NAME.fullmatch(name.lower())
     is_same = full and short and full[2] == short[2] and full[1].startswith(short[1])
@@ -79,14 +78,14 @@ def _is_port(section: str, name: str) -> bool:
 
 
 def _shown(line: ConfigLine) -> str:
-    """Any line that is not about forwarding may hold a secret, so only its start is shown."""
+    """Return a line for the report: only its start, if it may hold a secret."""
     is_safe = meaning(line.path) not in (UNKNOWN, HARMLESS)
     parts = []
     for part in line.path:
         words = part.split()
         ends = [n + 1 for n, word in enumerate(words) if _BEFORE_SECRET.search(word)]
         end = min([*ends, len(words) if is_safe else _WORDS_SHOWN])
-        parts.append(" ".join(words[:end]) + " ..." * (end < len(words)))
+        parts.append(" ".join([*words[:end], "..."] if end < len(words) else words))
         if ends and not is_safe:
             break
     return "".join(filter(str.isprintable, " > ".join(parts)))

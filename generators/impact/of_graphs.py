@@ -9,7 +9,7 @@ from generators.derive.suite import by_recipes
 from generators.graph.device_graph import Graph, graph_for
 from generators.graph.diff import changed_fields
 from generators.graph.knowledge_files import PROVENANCE
-from generators.graph.schema import DEVICE, GraphNode
+from generators.graph.schema import DEVICE, VLAN_ID, GraphNode
 from generators.impact.dependence import features_of, rests_on, with_dependants
 from generators.impact.findings import Impact, RatedChange, Risk
 from hil.options import Depth
@@ -21,7 +21,7 @@ _WORDING = {"says", "claim", "text", "trigger"}
 
 
 @dataclass(frozen=True)
-class _Version:
+class _GraphAndCases:
     graph: Graph
     cases: dict[str, Scenario]
     unwritten: list[str]
@@ -30,7 +30,7 @@ class _Version:
 def impact_of_graphs(
     old: Sequence[GraphNode], new: Sequence[GraphNode], lab: Lab | None, depth: Depth
 ) -> Impact:
-    """With no lab to name a device, a change for any device counts."""
+    """Compare two graphs for a lab's device or, with no lab, for every device."""
     devices = [lab.under_test[1].device] if lab else [None, *_scopes([*old, *new])]
     # One version may not know a device yet.
     known = {DEVICE + device.name for device in devices if device and not lab}
@@ -56,7 +56,7 @@ def impact_of_graphs(
 
 
 def _scopes(nodes: Sequence[GraphNode]) -> list[Device]:
-    """A switch for each scope. A fact that has no device's name can hold for any of them."""
+    """Return a device for each scope. A fact that names no device can hold for any of them."""
     names = [node.id.removeprefix(DEVICE) for node in nodes if node.kind == "device"]
     devices = [Device(name=name) for name in names] + [
         Device(name=name, release=node.fact.release, conditions=node.fact.conditions)
@@ -67,13 +67,15 @@ def _scopes(nodes: Sequence[GraphNode]) -> list[Device]:
     return list(dict.fromkeys(devices))
 
 
-def _version(nodes: Sequence[GraphNode], device: Device | None, depth: Depth) -> _Version:
+def _version(nodes: Sequence[GraphNode], device: Device | None, depth: Depth) -> _GraphAndCases:
     graph = graph_for(nodes, device)
     scenarios, unwritten = by_recipes(derive_outlines(graph, depth))
-    return _Version(graph, {case.id: case for case in scenarios}, unwritten)
+    return _GraphAndCases(graph, {case.id: case for case in scenarios}, unwritten)
 
 
-def _changes(before: _Version, after: _Version) -> Iterator[tuple[RatedChange, list[Scenario]]]:
+def _changes(
+    before: _GraphAndCases, after: _GraphAndCases
+) -> Iterator[tuple[RatedChange, list[Scenario]]]:
     every = list(after.cases.values())
     for id, node in {**before.graph.nodes, **after.graph.nodes}.items():
         old, new = _substance(before.graph, id), _substance(after.graph, id)
@@ -84,7 +86,7 @@ def _changes(before: _Version, after: _Version) -> Iterator[tuple[RatedChange, l
         touched = [case for case in every if rests_on(case, node)]
         fields = {name for name in old | new if old.get(name) != new.get(name)}
         risk: Risk
-        if id == "vlan.id" and "reserved" in fields:
+        if id == VLAN_ID and "reserved" in fields:
             risk, reason, touched = "high", "every case picks its VLANs from those left", every
         elif old and new and fields <= _WORDING:
             risk, reason = "low", "only the wording changed"
@@ -103,7 +105,7 @@ def _changes(before: _Version, after: _Version) -> Iterator[tuple[RatedChange, l
 
 
 def _substance(graph: Graph, id: str) -> dict[str, Any]:
-    """What a fact says, wherever it is from. Empty if it is not in force."""
+    """Return what a fact says, without its source; nothing if it is not in force."""
     if (node := graph.nodes.get(id)) is None:
         return {}
     stated = {"kind": node.kind, **node.fact.model_dump(mode="json", exclude=PROVENANCE)}

@@ -50,14 +50,14 @@ def report(
         cases, _ = by_recipes(stock_outlines(lab, depth, graph))
         impact = impact_of_configs(*configs, in_force, cases, lab)
     reached = with_dependants(in_force, impact.features)
-    theirs = {
+    imported = {
         f"{c.fact.source}: {c.fact.claim}" for c in imported_tests(in_force) if c.feature in reached
     }
-    _save(impact, sorted(theirs), out)
+    _save(impact, sorted(imported), out)
     note(impact.notes)
     print(*_describe(impact, out), sep="\n")
-    if theirs:
-        print(f"old cases of these features: {len(theirs)}, listed in {out / SUMMARY}")
+    if imported:
+        print(f"old cases of these features: {len(imported)}, listed in {out / SUMMARY}")
     if impact.cases:
         options = [
             *(["--lab", lab_name] if lab_name else []),
@@ -86,8 +86,8 @@ def _describe(impact: Impact, out: Path) -> Iterator[str]:
     yield f"cases: {len(impact.cases)}"
 
 
-def _save(impact: Impact, theirs: Sequence[str], out: Path) -> None:
-    """The cases of an earlier analysis go, or `hil run` would take them too."""
+def _save(impact: Impact, imported: Sequence[str], out: Path) -> None:
+    """Write the summary and the cases, and remove those of an earlier analysis."""
     summary = {
         "version": 1,
         "risk": impact.risk,
@@ -95,7 +95,7 @@ def _save(impact: Impact, theirs: Sequence[str], out: Path) -> None:
         "features": impact.features,
         "changes": [asdict(change) for change in impact.changes],
         "cases": [case.id for case in impact.cases],
-        "old_cases": theirs,
+        "old_cases": imported,
         "notes": impact.notes,
     }
     with writing_to(out):

@@ -1,4 +1,4 @@
-"""What the cases that users brought leave out."""
+"""Lists the rules, boundaries and transitions that no imported test covers."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Links an old case to the features and facts that its words name."""
+"""Links an imported test to the features and facts that its words name."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,18 +7,11 @@ from pathlib import Path
 
 from generators.derive.boundaries import is_boundary
 from generators.derive.suite import note
+from generators.features import declared
 from generators.graph.device_graph import Graph, graph_for
 from generators.graph.schema import GraphNode
 from generators.imported_tests.sheets import ImportedTest, read_cases
 
-# Any other feature is known by its name.
-_FEATURE_WORDS = {
-    "vlan": r"vlan|trunk|access port|802\.1q|dot1q|pvid|q ?in ?q|(un)?tagged|虚拟局域网",
-    "fdb": r"fdb|mac (address )?(table|learning|move|entry|entries)|static mac|age?ing|cam table"
-    r"|forwarding database|unknown unicast|mac ?(地址)?(表|学习|老化)",
-    "acl": r"[pv]?acl|access (control )?list|access group|访问控制",
-    "stp": r"[rm]?stp|r?pvst|spanning tree|bpdu|root (bridge|guard|port)|portfast|生成树",
-}
 _AROUND_CAPACITY = {
     "one_below": r"(below|under|fewer than|less than) (\w+ ){0,3}(limit|capacity|maximum|max)",
     "one_above": r"(above|over|beyond|more than|exceed\w*) (\w+ ){0,3}(limit|capacity|maximum|max)"
@@ -29,19 +22,21 @@ _LITTLE_WORDS = {"a", "after", "and", "from", "has", "in", "is", "its", "on", "p
 
 
 def with_cases(nodes: Sequence[GraphNode], path: Path) -> list[GraphNode]:
-    """The file's cases take the place of those that an earlier file of its name gave."""
+    """Return the nodes with a file's tests, in place of those from an earlier file of its name."""
     graph = graph_for(nodes)
     linked = [(case, list(_nodes(graph, case, path))) for case in read_cases(path)]
-    strays = [case.key for case, some in linked if not some]
-    said = f"{path.name}: {len(linked) - len(strays)} of {len(linked)} cases are linked to features"
-    shown = ", ".join(strays[:10]) + ", ..." * (len(strays) > 10)
-    note([f"{said}; left out, as they name none: {shown}" if strays else said])
+    unlinked = [case.key for case, some in linked if not some]
+    said = (
+        f"{path.name}: {len(linked) - len(unlinked)} of {len(linked)} cases are linked to features"
+    )
+    shown = ", ".join(unlinked if len(unlinked) <= 10 else [*unlinked[:10], "..."])
+    note([f"{said}; left out, as they name none: {shown}" if unlinked else said])
     kept = [node for node in nodes if (node.kind, node.origin) != ("scenario", path.name)]
     return list({node.key: node for node in kept + [n for _, ns in linked for n in ns]}.values())
 
 
 def checklist(graph: Graph, feature: str) -> list[GraphNode]:
-    """What a suite should have a case for: rules, boundaries and transitions."""
+    """Return what a suite should have a case for: rules, boundaries and transitions."""
     return [
         node
         for node in graph.nodes.values()
@@ -52,7 +47,10 @@ def checklist(graph: Graph, feature: str) -> list[GraphNode]:
 
 
 def _nodes(graph: Graph, case: ImportedTest, path: Path) -> Iterator[GraphNode]:
-    """Nearly every case sets up a VLAN, so its steps count only if nothing else names a feature."""
+    """Yield a node for each feature that a test names.
+
+    Nearly every test sets up a VLAN, so its steps count only if nothing else names a feature.
+    """
     features = [feature.id for feature in graph.of_kind("feature")]
     written = f"{case.title} {case.groups} {case.details}"
     ids = set(re.findall(r"[a-z]\w*(?:\.\w+)+", written)) & graph.nodes.keys()
@@ -90,14 +88,18 @@ def _has(pattern: str, text: str) -> bool:
 
 
 def _is_about(feature: str, text: str) -> bool:
-    return _has(_FEATURE_WORDS.get(feature, _plain(feature)), text)
+    """Return whether a text has one of a feature's keywords or, if it has none, its name."""
+    return _has(declared("keywords", "KEYWORDS").get(feature, _plain(feature)), text)
 
 
 def _names(fact: GraphNode, case: ImportedTest, text: str) -> bool:
     if fact.kind == "transition":
         _, machine, old, new = map(_plain, fact.id.split("."))
-        is_its_protocol = machine.startswith("rstp") == _has("rstp|rapid", text)
-        return is_its_protocol and _has(f"{old} (state |port )?(to|then) {new}", text)
+        variants = declared("keywords", "VARIANT_KEYWORDS").get(fact.feature, {}).items()
+        is_its_variant = all(
+            machine.startswith(one) == _has(words, text) for one, words in variants
+        )
+        return is_its_variant and _has(f"{old} (state |port )?(to|then) {new}", text)
     if fact.kind == "rule":
         words = set(fact.name.split("_")) - _LITTLE_WORDS
         stems = (re.sub("(?<=...)(ing|ed|es|e|s)$", "", word) for word in words)
