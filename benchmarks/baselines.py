@@ -36,7 +36,7 @@ def missing(frame, delivery):
 
 def fail_unless_absent(case, message, observed, fail=Case.fail):
     # The waits for these stay: later steps need them.
-    absences = "expected no entry", "expected no word", "still tells of", "too long", "too many"
+    absences = "expected no entry", "expected no TC flag", "still tells of", "too long", "too many"
     if not any(absence in f"{message} {observed}" for absence in absences):
         fail(case, message, observed)
 

@@ -1,7 +1,7 @@
 """The run's event log: one JSON object a line. Every report and the exit status derive from it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
@@ -192,6 +192,10 @@ class PortRow(BaseModel, frozen=True):
 class RawFrame(BaseModel, frozen=True):
     port: Port
     data: Hex
+
+
+PortReading = tuple[float, Mapping[Port, tuple[Role, State]]]
+"""When the ports were read, and their roles and states."""
 
 
 class Span(NamedTuple):

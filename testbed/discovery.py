@@ -11,6 +11,12 @@ from types import ModuleType
 from typing import Any
 
 
+def feature_names() -> list[str]:
+    """Return the names of the installed features, without importing another package."""
+    built_in = pkgutil.iter_modules(import_module("testbed.features").__path__)
+    return sorted({one.name for one in built_in} | entry_points(group="hil.features").names)
+
+
 @cache
 def feature_modules(built_in: str, outside: str) -> dict[str, ModuleType]:
     """Import one layer's module of each feature that has one, and return them by feature.

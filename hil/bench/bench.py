@@ -5,54 +5,54 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hil.bench.case import Case
-from hil.bench.checks import Checks
+from hil.bench.checks import Checks, FeatureChecks
+from hil.bench.hooks import checks_modules
+from hil.bench.limits import Limits
 from hil.bench.needs import match_network, port_named
 from hil.bench.probe import Probe
 from hil.bench.refusals import judge_refusal
 from hil.bench.stream import Stream
-from hil.features.acl.checks import PortAcl, find_acl_limit
-from hil.features.fdb.checks import MacTable
-from hil.features.stp.checks import Stp
 from hil.frames import Frame
 from testbed.config import Change, PortMode, invalid_ids
-from testbed.errors import Lacking, Rejected
+from testbed.discovery import subclasses_in
+from testbed.errors import InputError, Lacking, Rejected
+from testbed.session.switch import require_support
 from testbed.vocabulary import Port, format_vlans
 
-
-class Limits(Checks):
-    """The capacities that the switch should have."""
-
-    @property
-    def acl_rules(self) -> int:
-        """How many rules one ACL holds. Where that is not stated, it is found by trying."""
-        session = self._case.session
-        if session.acl_rules is None:
-            session.acl_rules = find_acl_limit(self._case)
-        return session.acl_rules
-
-    @property
-    def mac_entries(self) -> int:
-        """How many addresses the table holds."""
-        if "mac_entries" not in (limits := self._case.session.profile.limits):
-            raise Lacking("needs the size of the MAC table: state mac_entries under `limits:`")
-        return limits["mac_entries"]
-
-    def at_least(self, name: str, count: int) -> int:
-        """Return `count`, or skip the case if the lab states a smaller limit of this name."""
-        if shortfall := self._case.session.profile.shortfall({name: count}):
-            raise Lacking(shortfall)
-        return count
+if TYPE_CHECKING:
+    from hil.features.acl.checks import AclChecks
+    from hil.features.fdb.checks import MacTable
+    from hil.features.stp.checks import Stp
 
 
 class Bench(Checks):
+    """The switch under test and the tester's ports. A feature's checks are `bench.NAME`."""
+
+    # The features are found by discovery. These lines only give the built-in ones their types.
+    acl: "AclChecks"
+    fdb: "MacTable"
+    stp: "Stp"
+
     def __init__(self, case: Case) -> None:
         super().__init__(case)
         self._tester_ports = case.session.lab.tester_ports(case.session.switch.name)
         self.limits = Limits(case)
-        self.mac_table = MacTable(case)
-        self.stp = Stp(case)
+        for feature, module in checks_modules().items():
+            for checks in subclasses_in([module], FeatureChecks):
+                if hasattr(Bench, feature) or feature in vars(self):
+                    raise InputError(
+                        f"{module.__name__}.{checks.__name__} cannot be `bench.{feature}`, "
+                        "which exists already"
+                    )
+                setattr(self, feature, checks(case))
+
+    @property
+    def mac_table(self) -> "MacTable":
+        """The checks of the MAC table, which are also `bench.fdb`."""
+        return self.fdb
 
     def ports(self, count: int) -> list[Port]:
         """Reserve any `count` ports of the switch."""
@@ -99,12 +99,22 @@ class Bench(Checks):
         return vlan
 
     def configure(self, *changes: Change) -> None:
-        """Make the changes, and return once the switch shows them and the ports forward."""
+        """Make the changes, and return once the switch shows them and the ports forward.
+
+        A setting that has no driver here, or that the lab file does not allow, skips the case.
+        """
         __tracebackhide__ = True
         config = self._case.config
         for change in changes:
             config.check(change)
             config = config.changed(change)
+        self._case.settle()  # So that a skip hides no failure.
+        session = self._case.session
+        names = config.switches or [session.switch.name]
+        for change in changes:
+            touched = [port.switch for port in change.touched_ports()]
+            switches = [one for name, one in session.switches.items() if name in {*names, *touched}]
+            require_support(switches, change)
         try:
             self._case.apply(config)
         except Rejected as refusal:
@@ -143,10 +153,6 @@ class Bench(Checks):
         """Start sending numbered frames into a port, for the host behind another."""
         __tracebackhide__ = True
         return Stream(self._case, port, frame, to, _caller())
-
-    def acl(self, port: Port) -> PortAcl:
-        """The checks of a port's ACL."""
-        return PortAcl(self._case, port)
 
 
 def _caller() -> str:

@@ -1,4 +1,4 @@
-"""The base of every class whose methods a test calls."""
+"""The bases of the classes whose methods a test calls."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -9,10 +9,14 @@ from hil.bench.case import Case
 
 
 class Checks:
-    """The case keeps each bench error that leaves a public method, so no test can catch it away."""
+    """Methods for a test. A bench error from a public one counts even if the test catches it."""
 
     def __init__(self, case: Case) -> None:
         self._case = case
+
+    @property
+    def is_dry_run(self) -> bool:
+        return self._case.is_dry_run
 
     def __init_subclass__(cls) -> None:
         for name, member in list(vars(cls).items()):
@@ -28,7 +32,11 @@ def _keeping_errors(method: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(method)
     def call(self: Checks, /, *arguments: Any, **keywords: Any) -> Any:
         __tracebackhide__ = True
-        with self._case.keeping_errors():
+        with self._case.findings.keeping_errors():
             return method(self, *arguments, **keywords)
 
     return call
+
+
+class FeatureChecks(Checks):
+    """A feature's checks. The subclass in its `checks` module appears as `bench.NAME`."""

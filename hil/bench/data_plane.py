@@ -4,13 +4,11 @@ import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from threading import RLock
 from typing import NamedTuple
 
 from hil.bench.background import in_background
 from hil.bench.codec import Copy, compare, encode, padded
-from hil.features.stp.bpdu_codec import BRIDGE_GROUP
 from hil.frames import SIZES, Address, Frame
 from testbed.errors import BenchError
 from testbed.interfaces import Captured, Clock, Tester
@@ -43,11 +41,12 @@ class CapturedFrame(NamedTuple):
     data: bytes
     is_sent: bool
     original: SentFrame | None = None
-    """None for a BPDU."""
+    """None for a frame of a protocol that a feature has subscribed to."""
+    protocol: str = ""
 
 
 class DataPlane:
-    """Also a `Clock`, which keeps capturing and repeating frames while it sleeps."""
+    """The tester's ports. It is also a `Clock` that captures and repeats frames as it sleeps."""
 
     def __init__(self, tester: Tester, clock: Clock, quiet: float) -> None:
         self._tester = tester
@@ -65,17 +64,15 @@ class DataPlane:
         self._repeats: dict[object, tuple[float, float, Callable[[], None]]] = {}
         """When each is next due, how often, and what it does."""
         self._repeating = RLock()
-        self._echoes: dict[Port, Port] = {}
-        self._bpdus: list[tuple[float, Captured]] = []
+        self._subscribers: dict[str, list[tuple[str, Callable[[Captured], None]]]] = {}
+        """By destination address, each with the name of its protocol."""
         self._storms = False
         self.foreign_sources: set[tuple[Port, str]] = set()
         """Some of the senders that are neither the tester nor a switch's own protocols."""
-        self.bpdu_ports: set[Port] = set()
-        """Those from which a BPDU has been captured."""
         self.watchdog: Callable[[bool], bool] = lambda storms: False
-        """Is told, as frames come in, if there is a storm, and says if it has ended one."""
+        """Called as frames come in, with whether there is a storm. True means that it ended one."""
         self.tap: Callable[[CapturedFrame], None] = lambda captured: None
-        """Is given each marked frame and each BPDU, sent or captured."""
+        """Is given each marked frame and each subscribed protocol's frame, sent or captured."""
 
     @property
     def seed(self) -> str:
@@ -98,30 +95,26 @@ class DataPlane:
             self._repeats[key] = self.now(), period, action
             self.sleep(0)
 
-    def keeping_up(self) -> AbstractContextManager[None]:
-        """Go on repeating while the caller waits for a prompt."""
+    def still_repeating(self) -> AbstractContextManager[None]:
+        """Return a context in which frames are repeated while the caller waits for a prompt."""
         return in_background(self._clock, self._repeat_due) if self._repeats else nullcontext()
 
-    def say(self, port: Port, said: bytes | Port | None, period: float) -> None:
-        """Keep sending a BPDU into a port, or each BPDU that comes out of another, or nothing."""
-        self._echoes.pop(port, None)
-        if isinstance(said, Port):
-            self._echoes[port] = said
-        send = partial(self._send_bpdu, port, said) if isinstance(said, bytes) else None
-        self.repeat(port, send, period)
-
-    def stop_senders(self) -> None:
+    def stop_repeating(self) -> None:
         self._repeats.clear()
-        self._echoes.clear()
-        self._bpdus.clear()
 
-    def bpdus(self, port: Port, since: float) -> list[bytes]:
-        return [data for _, data in self.timed_bpdus(port, since)]
+    def subscribe(self, protocol: str, address: str, receive: Callable[[Captured], None]) -> None:
+        """Call `receive` with each unmarked frame that a switch sends to this MAC address."""
+        self._subscribers.setdefault(address.lower(), []).append((protocol, receive))
 
-    def timed_bpdus(self, port: Port, since: float) -> list[tuple[float, bytes]]:
-        return [(time, one.data) for time, one in self._bpdus if one.port == port and time >= since]
+    def send_unmarked(self, protocol: str, port: Port, data: bytes) -> None:
+        """Send a protocol's frame as it is. Its copies are not followed."""
+        # A neighbour goes on sending to a port that is down. A dead cable fails its proof.
+        with suppress(BenchError):
+            self._tester.send(port, data)
+            self.tap(CapturedFrame(self.now(), port, data, True, protocol=protocol))
 
     def send(self, case: str, port: Port, frame: Frame) -> SentFrame:
+        """Send a frame with a marker, by which its copies are recognised."""
         serial = len(self._sent).to_bytes(4)
         marker = b"hil" + self._run + serial
         payload = marker + FILLING[: frame.size - len(marker)]
@@ -187,7 +180,7 @@ class DataPlane:
                     self._repeats[key] = self.now() + period, period, action
 
     def _drain(self) -> None:
-        """After a storm. Its copies fail their case, whatever the captures lost of them."""
+        """Discard the rest of a storm. The copies that were filed already fail their case."""
         until = self.now() + DEADLINE
         while self.now() < until and self._tester.receive(self._quiet):
             pass
@@ -201,16 +194,14 @@ class DataPlane:
                 self.tap(CapturedFrame(self.now(), captured.port, captured.data, False, sent))
             self._storms |= len(copies) == STORM
             self._with_new_copies.add(sent.case)
-        elif captured.data[:6].hex(":") == BRIDGE_GROUP:
-            self._bpdus.append((self.now(), captured))
-            self.bpdu_ports.add(captured.port)
-            self.tap(CapturedFrame(self.now(), captured.port, captured.data, False))
-            for port, source in self._echoes.items():
-                if source == captured.port:
-                    self._send_bpdu(port, captured.data)
+        elif subscribers := self._subscribers.get(captured.data[:6].hex(":")):
+            protocol, _ = subscribers[0]
+            self.tap(CapturedFrame(self.now(), captured.port, captured.data, False, None, protocol))
+            for _, receive in subscribers:
+                receive(captured)
         elif (
             not found
-            and not _is_switch_talk(captured.data)
+            and not _is_link_protocol(captured.data)
             and len(self.foreign_sources) < MOST_FOREIGN_SOURCES
         ):
             self.foreign_sources.add((captured.port, captured.data[6:12].hex(":")))
@@ -222,20 +213,14 @@ class DataPlane:
         sender = self._by_addresses.get(data[:12]) or self._by_addresses.get(data[6:12])
         return marked if marked and (not sender or sender.case == marked.case) else sender
 
-    def _send_bpdu(self, port: Port, data: bytes) -> None:
-        # A neighbour goes on speaking to a port that is down. A dead cable fails its proof.
-        with suppress(BenchError):
-            self._tester.send(port, data)
-            self.tap(CapturedFrame(self.now(), port, data, True))
-
     def mac(self, case: str, address: Address) -> str:
-        """Each case has hosts of its own, so that none is helped by what another taught."""
+        """Return a host's MAC address. Each case has its own, which the switch has never seen."""
         if isinstance(address, str):
             return address
         fresh = b"\x06" + self._run[-2:] + (len(self._hosts) + 1).to_bytes(3)
         return self._hosts.setdefault((case, address), fresh.hex(":"))
 
 
-def _is_switch_talk(frame: bytes) -> bool:
-    """IEEE's link protocols, Cisco's, and keepalives, which a port sends to itself."""
+def _is_link_protocol(frame: bytes) -> bool:
+    """Whether a frame is of an IEEE or Cisco link protocol, or a port's keepalive to itself."""
     return frame.startswith((b"\x01\x80\xc2\0\0", b"\x01\0\x0c\xcc\xcc", frame[6:12]))

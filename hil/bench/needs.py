@@ -1,13 +1,24 @@
 """What a case needs, matched onto what a lab has."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
+from typing import TYPE_CHECKING
 
 from testbed.errors import Lacking
 from testbed.lab import Lab
 from testbed.profile import Profile
 from testbed.vocabulary import Port, format_vlans, is_same_port
+
+if TYPE_CHECKING:
+    import pytest
+
+
+def require_markers(lab: Lab, profile: Profile, markers: Iterable["pytest.Mark"]) -> None:
+    """Raise `Lacking` if the lab cannot meet a `needs` among these markers."""
+    for marker in markers:
+        if marker.name == "needs":
+            require(lab, profile, *marker.args, **marker.kwargs)
 
 
 def require(

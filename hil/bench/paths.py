@@ -14,8 +14,6 @@ from hil.bench.codec import Copy
 from hil.bench.data_plane import DataPlane
 from hil.bench.diagnosis import Unproved, listed
 from hil.bench.probe import Probe
-from hil.features.stp.bpdu import Bpdu
-from hil.features.stp.bpdu_codec import encode
 from hil.frames import (
     BROADCAST,
     DEFAULT_PACKETS,
@@ -28,14 +26,12 @@ from hil.frames import (
     unknown_unicast,
 )
 from testbed.config import Config, Trunk
-from testbed.session.switch import Switch
-from testbed.stp import HELLO, SpanningTree, Standing
-from testbed.transport.clock import attempts
 from testbed.vocabulary import SERVICE_TPID, UNTAGGED, Port, Tagged, Tagging
 
 LONGEST_SMALL = 256
 """The bytes of payload up to which a frame is as easy to carry as the shortest."""
 ANY_TAG = Tagged(1)
+NO_PROOF = "silence proves nothing"
 Way = Literal["into", "out of"]
 
 
@@ -61,7 +57,6 @@ SERVICE_TAGGED = FrameKind("802.1ad-tagged", broadcast(replace(ANY_TAG, tpid=SER
 DOUBLE_TAGGED = FrameKind("double-tagged", broadcast(replace(ANY_TAG, inner=ANY_TAG)))
 MULTICAST = FrameKind("multicast", multicast())
 UNICAST = FrameKind("unicast", unknown_unicast())
-BPDU = FrameKind("BPDU", multicast())
 FAMILIES = {
     family: FrameKind(family.replace("ip", "IP"), broadcast(packet=packet))
     for family, packet in DEFAULT_PACKETS.items()
@@ -83,16 +78,7 @@ class Paths:
         self._numbers = count(1)
 
     def missing(self, paths: set[CablePath]) -> set[CablePath]:
-        self.proved.update(CablePath(port, "out of", BPDU) for port in self._data_plane.bpdu_ports)
         return paths - self.proved
-
-    def learn_from_roles(self, standings: Mapping[Port, Standing]) -> None:
-        """A port takes any of these roles only on hearing a BPDU."""
-        self.proved.update(
-            CablePath(port, "into", BPDU)
-            for port, (role, _) in standings.items()
-            if role in ("root", "alternate", "backup")
-        )
 
     def learn_from(self, probes: Iterable[Probe]) -> None:
         for probe in _distinct(probes):
@@ -120,25 +106,6 @@ class Paths:
             data_plane.close_window()
             for port, frame, _, seen in sent:
                 self._learn(port, frame, seen)
-
-    def try_bpdus(
-        self, paths: set[CablePath], tree: SpanningTree, switches: Mapping[str, Switch]
-    ) -> None:
-        """Listen to ports that have just joined a tree, and then offer each a better root."""
-        data_plane = self._data_plane
-        for _ in attempts(data_plane, 3 * HELLO):
-            if all(path.way == "into" for path in self.missing(paths)):
-                break
-        ports = sorted((path.port for path in self.missing(paths) if path.way == "into"), key=str)
-        for cost, port in enumerate(ports, 1):
-            said = Bpdu(root=0, cost=cost, bridge=4096, port=cost)
-            data_plane.say(port, encode(said, tree.mode == "rstp"), HELLO)
-        for _ in attempts(data_plane, 3 * HELLO):
-            for name in sorted({port.switch for port in ports}):
-                self.learn_from_roles(switches[name].platform.stp.standings(tree))
-            if all(path.way != "into" for path in self.missing(paths)):
-                break
-        data_plane.stop_senders()
 
     def _learn(self, port: Port, frame: Frame, seen: Mapping[Port, Sequence[Copy]]) -> None:
         if seen:

@@ -11,6 +11,7 @@ from dataclasses import replace
 from ipaddress import ip_network
 
 from hil.bench.case import Case
+from hil.features.acl.capacity import known_limit
 from testbed.acl import Acl, Ports, Rule
 from testbed.config import Ageing, Change, Config, StaticMac
 from testbed.errors import Rejected, abridged
@@ -49,7 +50,7 @@ def judge_refusal(case: Case, changes: Sequence[Change], refusal: Rejected) -> N
 
 def _surely_fits(case: Case, config: Config) -> bool:
     """A full table refuses any rule, and rightly."""
-    return sum(len(acl.rules) for acl in config.acls.values()) <= (case.session.acl_rules or 0)
+    return sum(len(acl.rules) for acl in config.acls.values()) <= (known_limit(case.session) or 0)
 
 
 def _of_same_form(command: str, others: Iterable[str]) -> str | None:

@@ -9,7 +9,7 @@ from warnings import catch_warnings
 
 from hil.bench.bench import Bench
 from hil.bench.case import Case
-from hil.bench.needs import require
+from hil.bench.needs import require_markers
 from hil.bench.probe import Failure
 from hil.bench.session import BenchSession
 from hil.events import printable
@@ -34,11 +34,9 @@ class ScenarioRunner:
         with catch_warnings(action="ignore"):  # Outside pytest, our markers are not registered.
             exec(compile(write_script(scenario), script_name(scenario), "exec"), script)
         test = script[f"test_{scenario.id}"]
-        (needs,) = [mark for mark in test.pytestmark if mark.name == "needs"]
-        require(self.session.lab, self.session.profile, **needs.kwargs)
+        require_markers(self.lab, self.session.profile, test.pytestmark)
         deviation = self.session.profile.deviations.get(test.__name__)
-        if not self.session.is_proved:
-            self.session.prove_cables()
+        self.session.ensure_proved()
         case = Case(self.session, f"try {next(self._numbers)}", deviation, log)
         return case.run(lambda: test(Bench(case)))
 

@@ -5,11 +5,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import reduce
 from operator import and_
+from typing import TypeVar
 
 from hil.bench.data_plane import DataPlane
 from hil.bench.diagnosis import Unproved, no_forwarding, no_frames
+from hil.bench.dry_run import skipped_in_dry_run
+from hil.bench.hooks import BenchHooks, hook_types
 from hil.bench.links import Links
-from hil.bench.paths import Paths
+from hil.bench.paths import CablePath, Paths
 from hil.bench.probe import Failure
 from hil.frames import broadcast, unicast
 from testbed.config import Access, Change, Config
@@ -17,7 +20,6 @@ from testbed.errors import BenchError, Lacking
 from testbed.lab import Lab
 from testbed.platforms.base import State
 from testbed.session.lab_session import LabSession
-from testbed.stp import HELLO
 from testbed.transport.clock import attempts
 from testbed.vocabulary import DEFAULT_VLAN, Cable, Port
 
@@ -26,10 +28,18 @@ FORWARDING_SECONDS = 60  # Spanning tree can hold a port for 50.
 FIRST_VLAN = 100
 PREFERRED_PARKING = 777
 FEW_PORTS = 8
+NEW_LINK_SECONDS = 2.5  # A switch's own loop protection may block a new link at its next hello.
+H = TypeVar("H", bound=BenchHooks)
 
 
 class BenchSession:
-    def __init__(self, lab_session: LabSession, lab: Lab) -> None:
+    """What the cases of a run share. In a dry run, `dry_run` is given the remarks to print."""
+
+    def __init__(
+        self, lab_session: LabSession, lab: Lab, dry_run: Callable[[str], None] | None = None
+    ) -> None:
+        self._dry_run = dry_run
+        self.is_dry_run = dry_run is not None
         self.lab = lab
         self.switch = lab_session.switches[0]
         """The one that a case for one switch runs on."""
@@ -41,17 +51,47 @@ class BenchSession:
         self.data_plane = DataPlane(lab_session.tester, lab_session.clock, lab.quiet)
         self.links = Links(lab.cables, self.switches, self.data_plane)
         self.profile = lab.under_test[1].profile()
-        self.acl_rules = self.profile.acl_rules
-        """As stated, or as a case has found."""
+        self.found_limits: dict[str, int] = {}
+        """The limits that are not stated, and that a case has found by trying."""
         self.config = Config(peers=self.links.peers)
         """What the switches in use were last seen to have, parked ports included."""
         self.tap: Callable[[list[str], bool], None] = lambda commands, is_baseline: None
-        """Hears the commands of each change."""
+        """Is given the commands of each change."""
         self.is_proved = False
         """Whether the cables were proved since the last case began."""
         self.paths = Paths(self.data_plane)
         self._proofs = 0
         self._unproved = {*lab.tester_ports(self.switch.name), *self.links.peers}
+        self.hooks = [kind(self) for kind in hook_types()]
+
+    def hooks_of(self, kind: type[H]) -> H:
+        """Return a feature's hooks, for its checks to share their state."""
+        return next(hooks for hooks in self.hooks if isinstance(hooks, kind))
+
+    def begin_case(self) -> None:
+        self.is_proved = False
+        for hooks in self.hooks:
+            hooks.begin_case()
+
+    def stop_senders(self) -> None:
+        """Stop every frame that the tester sends by itself."""
+        self.data_plane.stop_repeating()
+        for hooks in self.hooks:
+            hooks.clean_up()
+
+    def without_filters(self, config: Config, port: Port) -> Config:
+        """Return the configuration without the settings that drop the frames entering a port."""
+        for hooks in self.hooks:
+            config = hooks.without_filters(config, port)
+        return config
+
+    def perform(self, description: str, action: Callable[[], None]) -> None:
+        """Do something to the switch other than configuring it. A dry run only describes it."""
+        __tracebackhide__ = True
+        if self._dry_run:
+            self._dry_run(description)
+        else:
+            action()
 
     @property
     def free_vlans(self) -> frozenset[int]:
@@ -105,13 +145,27 @@ class BenchSession:
         self.config = config
         return commands
 
+    @skipped_in_dry_run
     def catch_up(self) -> None:
+        """Wait until forwarding on each switch agrees with its MAC table."""
         for name in self.config.switches:
             self.switches[name].platform.mac_table.catch_up()
 
+    def ensure_proved(self) -> None:
+        """Prove the cables, unless that was done since the last case began."""
+        if not self.is_proved:
+            self.prove_cables()
+
+    def prove_paths(self, paths: set[CablePath], attempt: Callable[[], None]) -> None:
+        """Make an attempt to prove these paths. A dry run takes them as proved."""
+        if self.is_dry_run:
+            self.paths.proved |= paths
+        else:
+            attempt()
+
     def prove_cables(self) -> None:
         """Put all ports in one VLAN, and see frames pass both ways on each cable that was used."""
-        self.data_plane.stop_senders()
+        self.stop_senders()
         for switch in self.switches.values():
             switch.renew()
         is_first = not self._proofs
@@ -154,6 +208,7 @@ class BenchSession:
         except (Failure, Lacking) as problem:
             raise Unproved(f"cannot set the baseline configuration: {problem}") from None
 
+    @skipped_in_dry_run
     def _prove(self, ports: Sequence[Port], across: Cable | None = None) -> None:
         if len(ports) > FEW_PORTS and self._all_reach_the_first(ports):
             return
@@ -183,6 +238,7 @@ class BenchSession:
         self.data_plane.close_window()
         return call.keys() >= set(others) and all(first in seen for seen in answers)
 
+    @skipped_in_dry_run
     def _require_true_cabling(self) -> None:
         """Swapped cables pass their proof, and would fail cases as if the switch were wrong."""
         wrong = [
@@ -213,6 +269,7 @@ class BenchSession:
             and (reached := tables[port.switch].get(self.data_plane.mac(case, port)))
         }
 
+    @skipped_in_dry_run
     def _read_back(self, config: Config) -> None:
         for _ in attempts(self.data_plane, READ_BACK_SECONDS):
             states = self._observe(config)
@@ -222,11 +279,9 @@ class BenchSession:
             lines = ["the switch took the configuration, but shows another", *differences]
             raise Failure("\n  ".join(lines), "; ".join(differences), is_certain=True)
         risen = [p for p in self.links.peers if config.is_up(p) and not self.config.is_up(p)]
-        if meets_a_tree := bool(set(risen) - config.stp_ports.keys()):
-            self.data_plane.skip(
-                HELLO + 0.5
-            )  # A switch's own tree may stop the port at its next hello.
-        if meets_a_tree or _waiting(config, states):
+        if has_new_link := bool(set(risen) - self._controlled_ports(config)):
+            self.data_plane.skip(NEW_LINK_SECONDS)
+        if has_new_link or self._waiting(config, states):
             self._await_forwarding(config)
 
     def _observe(self, config: Config) -> dict[str, State]:
@@ -242,16 +297,19 @@ class BenchSession:
 
     def _await_forwarding(self, config: Config) -> None:
         for _ in attempts(self.data_plane, FORWARDING_SECONDS):
-            if not (waiting := _waiting(config, self._observe(config))):
+            if not (waiting := self._waiting(config, self._observe(config))):
                 return
         raise no_forwarding(self.switches, waiting, FORWARDING_SECONDS)
 
+    def _waiting(self, config: Config, states: Mapping[str, State]) -> dict[Port, str]:
+        """Return the ports that should forward and do not yet, each with the reason."""
+        controlled = self._controlled_ports(config)
+        return {
+            port: reason
+            for state in states.values()
+            for port, reason in state.waiting.items()
+            if config.is_up(port) and port not in controlled
+        }
 
-def _waiting(config: Config, states: Mapping[str, State]) -> dict[Port, str]:
-    """Ports that the case has shut, or given to spanning tree, are its own to wait for."""
-    return {
-        port: reason
-        for state in states.values()
-        for port, reason in state.waiting.items()
-        if config.is_up(port) and port not in config.stp_ports
-    }
+    def _controlled_ports(self, config: Config) -> set[Port]:
+        return {port for hooks in self.hooks for port in hooks.controlled_ports(config)}

@@ -12,7 +12,7 @@ import pytest
 from hil.collect import gather, one_stock_suite
 from hil.events import PlannedCase, RunRequest
 from hil.options import Depth
-from hil.plugin.dry_run import rehearsal
+from hil.plugin.dry_run import open_dry_run
 from hil.plugin.forecast import Forecast
 from hil.plugin.reporter import run_command, selection
 from hil.plugin.start import LoadedPool
@@ -79,7 +79,7 @@ def run(
     arguments += ["-k", keyword, "-m", marker, *(f"--hil-case={case}" for case in cases)]
     arguments += pytest_options
     if dry:
-        with rehearsal(lab, sys.stdout) as plugin, redirect_stdout(io.StringIO()):
+        with open_dry_run(lab, sys.stdout) as plugin, redirect_stdout(io.StringIO()):
             status = pytest.main([*arguments, "-p", "no:hil", "--numprocesses=0"], plugins=[plugin])
         return Exit.BAD_INPUT if status == pytest.ExitCode.USAGE_ERROR else plugin.exit_status
     command = partial(run_command, paths, depth=depth, graph=graph, faults=faults, repeat=repeat)

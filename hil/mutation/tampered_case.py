@@ -40,7 +40,7 @@ class TamperedCase(Case):
         except Failure as failure:
             if not self._tampering:
                 raise
-            self._failures.clear()
+            self.findings.failures.clear()
             raise BenchError(f"the read-back, not the test, noticed: {failure}") from None
         finally:
             self._real, self.session.config = self.session.config, believed

@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from testbed.discovery import feature_names
+
 if TYPE_CHECKING:
     from hil.bench.bench import Bench
 
 MARKERS = [
-    "vlan: a case about VLANs",
-    "fdb: a case about the MAC address table",
-    "stp: a case about spanning tree",
-    "acl: a case about access lists",
     "needs(ports, named_ports, switches, links, vlans, vlan_ids, traits): what a case needs",
     "scenario(author, covers): who wrote a case, and the facts that it covers",
     "requirement(*ids, text, source, link): the requirements that a case tests",
@@ -51,7 +49,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    for marker in MARKERS:
+    features = [f"{name}: a case about the switch feature {name}" for name in feature_names()]
+    for marker in [*features, *MARKERS]:
         config.addinivalue_line("markers", marker)
     if config.option.lab and not (config.option.collectonly or config.option.help):
         from hil.plugin.start import start

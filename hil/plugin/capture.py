@@ -45,7 +45,7 @@ def _comments(frames: Sequence[CapturedFrame], case: Case | None) -> Iterator[st
     }
     for frame in frames:
         if frame.original is None:
-            yield f"BPDU from the {'tester' if frame.is_sent else 'switch'}"
+            yield f"{frame.protocol} from the {'tester' if frame.is_sent else 'switch'}"
         elif id(frame.original) not in probes:
             yield "proof of the cables"
         else:

@@ -18,7 +18,7 @@ SHOWN_RULES = 12
 
 
 def case_view(case: Case, frames: Sequence[CapturedFrame], began: float) -> CaseView:
-    failure = case.first_failure()
+    failure = case.findings.first_failure()
     probe = failure.probe if failure else None
     config = probe.config if probe else case.config
     own = [one for one in frames if one.original is probe.sent] if probe else []

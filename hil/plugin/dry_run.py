@@ -9,7 +9,7 @@ import pytest
 
 from hil.bench.bench import Bench
 from hil.bench.case import Case
-from hil.bench.dry_run import Nowhere, RehearsedBench, RehearsedCase, RehearsedRig
+from hil.bench.dry_run import NullTester
 from hil.bench.session import BenchSession
 from hil.plugin.life_cycle import CASE, LifeCycle
 from hil.results import Exit
@@ -41,8 +41,8 @@ class DryRun(LifeCycle):
         self._say(item.name)
 
     def open_case(self, item: pytest.Item) -> tuple[Case, Bench]:
-        case = RehearsedCase(self._session, item.nodeid, None, lambda _: None)
-        return case, RehearsedBench(case, self._say)
+        case = Case(self._session, item.nodeid, None, lambda _: None)
+        return case, Bench(case)
 
     def close_case(self, case: Case) -> None:
         self._say("back to the baseline")
@@ -58,7 +58,9 @@ class DryRun(LifeCycle):
 
 
 @contextmanager
-def rehearsal(lab: Lab, out: TextIO) -> Iterator[DryRun]:
+def open_dry_run(lab: Lab, out: TextIO) -> Iterator[DryRun]:
+    """Read the lab, and yield the pytest plugin that prints each case's commands to `out`."""
+
     def say(text: str) -> None:
         print(*(f"# {line}" for line in text.splitlines()), sep="\n", file=out)
 
@@ -66,16 +68,16 @@ def rehearsal(lab: Lab, out: TextIO) -> Iterator[DryRun]:
         for command in commands:
             print(f"{switch}: {command}", file=out)
 
-    nowhere = Nowhere()
+    tester = NullTester()
     with reach(lab) as reached:
         lab_session = LabSession(
-            lab, replace(reached, clock=nowhere, open_tester=lambda: nowhere), show
+            lab, replace(reached, clock=tester, open_tester=lambda: tester), show
         )
         for name in lab_session.unrestored:
             say(f"a real run would first undo an interrupted one on {name}; see `hil restore`")
         say("take the lab, and set the baseline")
         with lab_session.held():
-            session = RehearsedRig(lab_session, lab)
+            session = BenchSession(lab_session, lab, say)
             session.prove_cables()
             yield DryRun(session, say)
             say("undo")

@@ -7,7 +7,7 @@ import pytest
 
 from hil.bench.bench import Bench
 from hil.bench.case import Case
-from hil.bench.needs import require
+from hil.bench.needs import require_markers
 from testbed.errors import BenchError
 from testbed.lab import Lab
 
@@ -27,8 +27,7 @@ class LifeCycle(ABC):
     def close_case(self, case: Case) -> None: ...
 
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        for marker in item.iter_markers("needs"):
-            require(self._lab, self._profile, *marker.args, **marker.kwargs)
+        require_markers(self._lab, self._profile, item.iter_markers())
 
     @pytest.fixture
     def bench(self, request: pytest.FixtureRequest) -> Iterator[Bench]:

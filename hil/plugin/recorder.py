@@ -124,7 +124,7 @@ class Recorder:
         """Call it as a case ends, and again if a late frame fails it."""
         recording = self._recordings[name]
         if case:
-            case.log_latecomers()
+            case.log_late_copies()
         epoch = recording.wall_time - recording.began
         try:
             files = {CAPTURE: capture(self._lab, recording.frames, case, epoch)}
@@ -182,7 +182,7 @@ class Recorder:
         return self._now() - self._current.began
 
     def _file(self, captured: CapturedFrame) -> None:
-        """BPDUs and the cables' proofs go to the case in hand."""
+        """File a frame under its case. Protocol frames and proofs go to the current case."""
         if captured.original and (sender := self._recordings.get(captured.original.case)):
             sender.frames.append(captured)
         elif len(self._current.frames) < MOST_FRAMES:

@@ -103,7 +103,9 @@ class Runner(LifeCycle):
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         case = item.stash[CASE]
-        deviation = self._profile.deviations.get(item.name) if case and case.deviated else None
+        deviation = (
+            self._profile.deviations.get(item.name) if case and case.findings.deviated else None
+        )
         verdicts = item.stash[VERDICTS]
         verdicts.append(verdict_of(item, call, report, case, verdicts, deviation))
         if call.when == "teardown":  # Only now are the cables proved again.
@@ -149,8 +151,7 @@ class Runner(LifeCycle):
             self._session = BenchSession(self._lab_session, self._lab)
             if self._recorder:
                 self._recorder.attach(self._session)
-        if not self._session.is_proved:
-            self._session.prove_cables()
+        self._session.ensure_proved()
         return self._session
 
     def _conclude(self, case: str, phases: list[Verdict]) -> None:
@@ -174,7 +175,7 @@ class Runner(LifeCycle):
     def _amend(self) -> None:
         """Fail the cases whose forbidden frames have turned up since they ended."""
         for name in self._session.data_plane.cases_with_new_copies() if self._session else []:
-            if name in self._cases and (failure := self._cases[name].failure()):
+            if name in self._cases and (failure := self._cases[name].findings.failure()):
                 if self._recorder:
                     self._recorder.save(name, self._cases[name], is_wrong=True)
                 self._log(failed(*self._named[name], failure))
@@ -182,7 +183,7 @@ class Runner(LifeCycle):
 
     def _leave(self) -> None:
         if self._session:
-            self._session.data_plane.stop_senders()
+            self._session.stop_senders()
         try:
             if self._lab_session:
                 self._lab_session.restore()

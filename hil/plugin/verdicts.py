@@ -32,12 +32,12 @@ def verdict_of(
     error = call.excinfo.value if call.excinfo else None
     was_red = any(verdict.status in ("failed", "error") for verdict in earlier)
     if case and not was_red:
-        error = case.outcome(error)
+        error = case.findings.outcome(error)
     status: Status
     observed = None
     if isinstance(error, BenchError | InputError):
         # Trouble after a failure is added to its message, and does not overrule it.
-        status, message = "failed" if case and case.has_failed else "error", str(error)
+        status, message = "failed" if case and case.findings.has_failed else "error", str(error)
         _fail(report, message)
     elif isinstance(error, Failure):
         status, message, observed = "failed", str(error), error.observed

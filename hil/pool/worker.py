@@ -11,7 +11,7 @@ from typing import Any
 
 import pytest
 
-from hil.bench.needs import require
+from hil.bench.needs import require_markers
 from hil.events import Event, Evidence, Note, Problem
 from hil.mutation.inject import with_faults
 from hil.redaction import Secrets
@@ -81,8 +81,7 @@ class Worker:
 
     def _lacks(self, item: pytest.Item, profile: Profile) -> bool:
         try:
-            for marker in item.iter_markers("needs"):
-                require(self.lab, profile, *marker.args, **marker.kwargs)
+            require_markers(self.lab, profile, item.iter_markers())
         except Exception as error:  # A wrong marker is an error of its case, once that runs.
             return isinstance(error, Lacking)
         return False

@@ -11,7 +11,7 @@ from hil import Access, Acl, Deny, Permit, broadcast, ipv4
 from hil.bench.bench import Bench
 from hil.bench.case import Case
 from hil.bench.session import BenchSession
-from hil.features.acl.checks import distinct_rules
+from hil.features.acl.capacity import distinct_rules
 from hil.oracle import OracleState, forward
 from testbed.config import Config
 from testbed.lab import load_lab
@@ -61,7 +61,7 @@ def test_an_unknown_limit_is_found_by_bisection():
     lab = lab.model_copy(update={"switches": {"sw1": spec}})
     with connect(lab) as hardware:
         session = BenchSession(hardware, lab)
-        session.acl_rules = None
+        session.profile = session.profile.model_copy(update={"limits": {}})
         bench = Bench(Case(session, "bisection", None, print))
         a, b = bench.ports(2)
         bench.configure(Access(a, 5), Access(b, 5))

@@ -168,7 +168,10 @@ def names():
 
 def bench():
     """Describe what a test reaches from `bench`, by the way there and not by its module."""
-    from hil.bench.bench import Bench, Limits, MacTable, PortAcl, Probe, Stp, Stream
+    from hil.bench.bench import Bench, Limits, Probe, Stream
+    from hil.features.acl.checks import PortAcl
+    from hil.features.fdb.checks import MacTable
+    from hil.features.stp.checks import Stp
 
     kinds = {
         "bench": Bench,

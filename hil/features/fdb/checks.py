@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hil.bench.checks import Checks
+from hil.bench.checks import FeatureChecks
+from hil.bench.dry_run import skipped_in_dry_run
 from hil.bench.probe import Failure, Probe
 from hil.events import Measure
 from hil.frames import Address, describe
 from testbed.session.switch import Switch
-from testbed.transport.clock import attempts
 from testbed.vocabulary import UNTAGGED, Port, Tagged
 
 SHOW_SECONDS = 5
@@ -19,7 +19,9 @@ PAUSE = 0.6
 ASKER = "02:68:69:6c:01:ff"
 
 
-class MacTable(Checks):
+class MacTable(FeatureChecks):
+    """The checks of the MAC address table."""
+
     @property
     def _switch(self) -> Switch:
         """In a network, the table is that of the first switch named."""
@@ -31,9 +33,7 @@ class MacTable(Checks):
         __tracebackhide__ = True
         case, expected = self._case, on.name if on else None
         case.wait_for_learning()
-        for _ in attempts(case.session.data_plane, SHOW_SECONDS):
-            if (shown := self._port_of(host, vlan)) == expected:
-                break
+        shown = case.poll(lambda: self._port_of(host, vlan), expected, SHOW_SECONDS)
         subject = f"{describe(host)} in VLAN {vlan}"
         case.log(f"MAC table: {subject} is on {shown or 'no port'}")
         if shown != expected:
@@ -49,35 +49,21 @@ class MacTable(Checks):
         __tracebackhide__ = True
         self._case.session.scope.require_dedicated("flush the MAC table")
         self._case.settle()
-        self._switch.platform.mac_table.flush()
+        self._case.session.perform(
+            "flush the learned addresses", self._switch.platform.mac_table.flush
+        )
         self._case.log("flush the MAC table")
 
     def ages_out(self, host: Address, vlan: int) -> None:
-        """A host that has spoken leaves the table, after the ageing time that the case has set.
+        """A silent host leaves the table, after the ageing time that the case has set.
 
-        First it speaks once more, after a pause, and frames must find it before and after.
+        First it sends once more, after a pause, and frames must find it before and after.
         """
         __tracebackhide__ = True
-        case, clock = self._case, self._case.session.data_plane
+        case = self._case
         if case.config.ageing is None or host not in case.last_heard:
             raise ValueError("first configure Ageing(seconds), and send a frame from this host")
-        case.wait_for_learning()
-        self._outlasts_pauses(host, vlan, PAUSE * case.config.ageing)
-        ageing, (_, spoke) = case.config.ageing, case.last_heard[host]
-        subject = f"{describe(host)}, with an ageing time of {ageing} s,"
-        while clock.now() < spoke + ageing * LATEST_AGEING + SHOW_SECONDS:
-            if self._port_of(host, vlan) is None:
-                break
-            clock.skip(ageing / 20)
-        else:
-            case.fail(f"{subject} is still listed after {clock.now() - spoke:.0f} s", "never aged")
-            return
-        silent = clock.now() - spoke
-        case.measure("ageing", Measure(silent, "s"))
-        case.log(f"{subject} left the table after {silent:.0f} s")
-        if silent < ageing * EARLIEST_AGEING:
-            case.fail(f"{subject} left the table after {silent:.0f} s", "aged early")
-        self._switch.platform.mac_table.catch_up()
+        self._judge_ageing(host, vlan, case.config.ageing)
 
     def holds(self, count: int, on: Port, asked_from: Port) -> None:
         """From empty, the table learns `count` hosts, and a frame to each leaves its port alone.
@@ -86,10 +72,41 @@ class MacTable(Checks):
         """
         __tracebackhide__ = True
         case = self._case
-        (hello, to_others), (question, flooded) = case.flood_of(on), case.flood_of(asked_from)
+        _, flooded = case.flood_of(asked_from)
         if on not in flooded or len(flooded) < 2:
             raise ValueError("both ports must share a VLAN, with a third to show any flooding")
         self.flush()
+        description = f"teach the switch {count} addresses, and flush them"
+        case.session.perform(description, lambda: self._fill(count, on, asked_from))
+
+    @skipped_in_dry_run
+    def _judge_ageing(self, host: Address, vlan: int, ageing: int) -> None:
+        __tracebackhide__ = True
+        case, clock = self._case, self._case.session.data_plane
+        case.wait_for_learning()
+        self._outlasts_pauses(host, vlan, PAUSE * ageing)
+        _, last_sent = case.last_heard[host]
+        subject = f"{describe(host)}, with an ageing time of {ageing} s,"
+        while clock.now() < last_sent + ageing * LATEST_AGEING + SHOW_SECONDS:
+            if self._port_of(host, vlan) is None:
+                break
+            clock.skip(ageing / 20)
+        else:
+            case.fail(
+                f"{subject} is still listed after {clock.now() - last_sent:.0f} s", "never aged"
+            )
+            return
+        silent = clock.now() - last_sent
+        case.measure("ageing", Measure(silent, "s"))
+        case.log(f"{subject} left the table after {silent:.0f} s")
+        if silent < ageing * EARLIEST_AGEING:
+            case.fail(f"{subject} left the table after {silent:.0f} s", "aged early")
+        self._switch.platform.mac_table.catch_up()
+
+    def _fill(self, count: int, on: Port, asked_from: Port) -> None:
+        __tracebackhide__ = True
+        case = self._case
+        (hello, to_others), (question, flooded) = case.flood_of(on), case.flood_of(asked_from)
         hosts = [(0x0A68696C0000 + index).to_bytes(6).hex(":") for index in range(count - 1)]
         case.send(asked_from, question, "the host that asks").arrives(flooded)
         for number, host in enumerate(hosts, 2):
@@ -126,22 +143,18 @@ class MacTable(Checks):
         return int(known.value)
 
     def _outlasts_pauses(self, host: Address, vlan: int, pause: float) -> None:
-        """Forwarding may forget a host that the table still lists."""
+        """Show by frames that the host stays known. Forwarding may forget one that is listed."""
         __tracebackhide__ = True
         case, data_plane, config = self._case, self._case.session.data_plane, self._case.config
-        port, spoke = case.last_heard[host]
+        port, last_sent = case.last_heard[host]
         floods = {
             member: case.flood_of(member, UNTAGGED if mode.native == vlan else Tagged(vlan))
             for member, mode in config.ports.items()
             if config.carries(member, vlan)
         }
-        is_plain = not (config.acls or config.stp or config.static_macs or config.switches[1:])
-        if (
-            not is_plain
-            or port not in floods
-            or len(floods) < 3
-            or data_plane.now() > spoke + pause
-        ):
+        is_plain = not (config.acls or config.stp or config.static_macs or config.others)
+        has_room = port in floods and len(floods) >= 3 and not config.switches[1:]
+        if not (is_plain and has_room) or data_plane.now() > last_sent + pause:
             return  # Frames could not tell a known host from an unknown one.
         asker = next(member for member in floods if member != port)
         (hello, to_others), (question, flooded) = floods[port], floods[asker]

@@ -44,7 +44,7 @@ class DecodedBpdu:
         return self.root, self.cost
 
     def satisfies(self, wanted: "DecodedBpdu") -> bool:
-        """What was not asked for does not matter. 802.1D only estimates the age."""
+        """Whether it has every field that `wanted` states. 802.1D only estimates the age."""
         asked = {name: value for name, value in vars(wanted).items() if value is not None}
         if wanted.legacy and wanted.age and wanted.age - 1 < (self.age or 0) <= wanted.age + 1:
             del asked["age"]
@@ -52,11 +52,12 @@ class DecodedBpdu:
 
     def __str__(self) -> str:
         stated = (f"{name}={value}" for name, value in vars(self).items() if value is not None)
-        return f"a BPDU with {'itself as root, ' * (self.root is None)}{', '.join(stated)}"
+        root = "itself as root, " if self.root is None else ""
+        return f"a BPDU with {root}{', '.join(stated)}"
 
 
 def encode(bpdu: Bpdu, rapid: bool, answering: bytes = b"") -> bytes:
-    """An agreement repeats the root of the proposal that it is `answering`."""
+    """Return a BPDU's frame. An agreement repeats the root of the proposal it is `answering`."""
     from scapy.layers.l2 import LLC, STP, Dot3
 
     layer = STP(
@@ -84,21 +85,21 @@ def encode(bpdu: Bpdu, rapid: bool, answering: bytes = b"") -> bytes:
         layer.pathcost, layer.bpduflags = proposal.pathcost + 100, AS_ROOT | AGREEMENT
     if bpdu.flaw == "type":
         layer.bpdutype = 0x7F
-    body = bytes(layer) + b"\0" * rapid
+    body = bytes(layer) + (b"\0" if rapid else b"")
     if bpdu.purpose == "notification":
         body = bytes([0, 0, 0, NOTIFICATION])
-    body = body[:-1] if bpdu.flaw == "short" else body + bytes(40 * bpdu.longer)
+    body = body[:-1] if bpdu.flaw == "short" else body + bytes(40 if bpdu.longer else 0)
     header = Dot3(dst=BRIDGE_GROUP, src=_mac(bpdu.sender)) / LLC(dsap=0x42, ssap=0x42, ctrl=3)
     return padded(bytes(header / body))
 
 
 def decode(data: bytes) -> DecodedBpdu | None:
-    """Return None for what is no well-formed configuration or RST BPDU."""
+    """Decode a configuration or RST BPDU. Return None for any other or malformed frame."""
     if _type(data) not in (CONFIGURATION, RAPID):
         return None
     layer = _dissected(data)
     is_root = (layer.rootid, layer.rootmac) == (layer.bridgeid, layer.bridgemac)
-    # News that does not age would circle for ever.
+    # A message that does not age would circle for ever.
     if layer.hellotime != HELLO or is_root == bool(layer.age) or not port_number(data):
         return None
     return DecodedBpdu(
@@ -139,7 +140,7 @@ def _dissected(data: bytes) -> Any:
 
 
 def _type(data: bytes) -> int | None:
-    """That of a BPDU from one station, whose version and length fit its type."""
+    """Return a BPDU's type, or None if its source, version or length is wrong."""
     if data[6] & 1 or data[14:19] != b"\x42\x42\x03\0\0" or len(data) < HEADER_BYTES + 4:
         return None
     (version, kind), size = data[19:21], int.from_bytes(data[12:14]) - LLC_BYTES

@@ -3,17 +3,24 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from hil.bench.case import Case
+from hil.bench.checks import FeatureChecks
+from hil.bench.dry_run import skipped_in_dry_run
 from hil.events import ExpectedWindow, Measure, PortRow, PortTransition
+from hil.features.stp.hooks import StpHooks
 from hil.features.stp.neighbours import POLL, TOLERANCE, Neighbours
 from testbed.stp import HELLO, Standing, State
 from testbed.vocabulary import Port
+
+__all__ = ["Stp", "StpHooks"]
 
 # In 802.1D a port may stop at any time, but starts to forward only step by step.
 COMES_AFTER: dict[State, State] = {"learning": "listening", "forwarding": "learning"}
 RAPID_NAMES = {"disabled": "discarding", "blocking": "discarding"}
 
 
-class Stp(Neighbours):
+class Stp(Neighbours, FeatureChecks):
+    """The checks of spanning tree."""
+
     def __init__(self, case: Case) -> None:
         super().__init__(case)
         self._last_seen: Mapping[Port, Standing] = {}
@@ -29,46 +36,66 @@ class Stp(Neighbours):
     ) -> None:
         """The ports take these roles and states, this many seconds from the last change."""
         __tracebackhide__ = True
-        case = self._case
-        began, ended = case.last_change
-        for shown, asked in self._watch():
-            if standings.items() <= shown.items():
-                break
-            has_roles = all(shown[port][0] == role for port, (role, _) in standings.items())
-            limit = within if has_roles or roles_within is None else roles_within
-            if asked > ended + limit + TOLERANCE:  # So a slow reply is never a slow switch.
-                self._expect(standings, began + after, ended + limit, _differing(standings, shown))
-                self._fail(f"within {limit + TOLERANCE:g} s", standings, shown)
-                return
-        took = self._data_plane.now() - began
-        case.log(f"{self._describe(standings)} after {took:.1f} s")
-        case.measure(f"until {self._portable(standings)}", Measure(took, "s"))
-        too_soon = took < after - TOLERANCE
-        self._expect(standings, began + after, ended + within, standings if too_soon else ())
-        if too_soon:
-            message = f"{self._describe(standings)} after {took:.1f} s; expected {after} s or more"
-            case.fail(message, observed=f"{self._portable(standings)} too soon")
-        self._note(standings)
+        if not self._misses(standings, after, within, roles_within):
+            self._note(standings)
 
     def stays(self, standings: Mapping[Port, Standing]) -> None:
         """The ports keep these roles and states for longer than a hello time."""
         __tracebackhide__ = True
+        if not self._leaves(standings):
+            self._note(standings)
+
+    @skipped_in_dry_run
+    def _misses(
+        self,
+        states: Mapping[Port, Standing],
+        after: float,
+        within: float,
+        roles_within: float | None,
+    ) -> bool:
+        """Wait for the ports, and judge the time. Return True if they never get there."""
+        __tracebackhide__ = True
+        case = self._case
+        began, ended = case.last_change
+        for shown, asked in self._watch():
+            if states.items() <= shown.items():
+                break
+            has_roles = all(shown[port][0] == role for port, (role, _) in states.items())
+            limit = within if has_roles or roles_within is None else roles_within
+            if asked > ended + limit + TOLERANCE:  # So a slow reply is never a slow switch.
+                self._expect(states, began + after, ended + limit, _differing(states, shown))
+                self._fail(f"within {limit + TOLERANCE:g} s", states, shown)
+                return True
+        took = self._data_plane.now() - began
+        case.log(f"{self._describe(states)} after {took:.1f} s")
+        case.measure(f"until {self._stable_text(states)}", Measure(took, "s"))
+        too_soon = took < after - TOLERANCE
+        self._expect(states, began + after, ended + within, states if too_soon else ())
+        if too_soon:
+            message = f"{self._describe(states)} after {took:.1f} s; expected {after} s or more"
+            case.fail(message, observed=f"{self._stable_text(states)} too soon")
+        return False
+
+    @skipped_in_dry_run
+    def _leaves(self, states: Mapping[Port, Standing]) -> bool:
+        """Watch the ports for a hello time. Fail, and return True, if one changes."""
+        __tracebackhide__ = True
         began = self._data_plane.now()
         until = began + HELLO + TOLERANCE
         for shown, asked in self._watch():
-            if not standings.items() <= shown.items():
-                self._expect(standings, began, until, _differing(standings, shown), must_stay=True)
-                self._fail("throughout", standings, shown)
-                return
+            if not states.items() <= shown.items():
+                self._expect(states, began, until, _differing(states, shown), must_stay=True)
+                self._fail("throughout", states, shown)
+                return True
             if asked > until:
                 break
-        self._case.log(f"{self._describe(standings)}, unchanged")
-        self._expect(standings, began, until, (), must_stay=True)
-        self._note(standings)
+        self._case.log(f"{self._describe(states)}, unchanged")
+        self._expect(states, began, until, (), must_stay=True)
+        return False
 
     def _expect(
         self,
-        standings: Mapping[Port, Standing],
+        states: Mapping[Port, Standing],
         start: float,
         end: float,
         missed: Collection[Port],
@@ -77,7 +104,7 @@ class Stp(Neighbours):
         """Keep what was expected and when, for the report's timeline."""
         self._case.windows += [
             ExpectedWindow(port, *standing, start, end, must_stay, port not in missed)
-            for port, standing in standings.items()
+            for port, standing in states.items()
         ]
 
     def _watch(self) -> Iterator[tuple[Mapping[Port, Standing], float]]:
@@ -119,8 +146,8 @@ class Stp(Neighbours):
             steps = f"{old_state} straight to {new_state}"
             self._case.fail(f"{port} went from {steps}", observed=steps)
 
-    def _note(self, standings: Mapping[Port, Standing]) -> None:
-        self._case.note_standings(standings)
+    def _note(self, states: Mapping[Port, Standing]) -> None:
+        self._hooks.note_port_states(states)
         self._case.session.catch_up()
 
     def _fail(
@@ -145,15 +172,15 @@ class Stp(Neighbours):
             )
             for port, how in seen.items()
         ]
-        self._case.fail(message, self._portable(seen), rows)
+        self._case.fail(message, self._stable_text(seen), rows)
 
-    def _describe(self, standings: Mapping[Port, Standing]) -> str:
+    def _describe(self, states: Mapping[Port, Standing]) -> str:
         name = self._case.config.name
-        return ", ".join(f"{name(port)} is {' '.join(how)}" for port, how in standings.items())
+        return ", ".join(f"{name(port)} is {' '.join(how)}" for port, how in states.items())
 
-    def _portable(self, standings: Mapping[Port, Standing]) -> str:
+    def _stable_text(self, states: Mapping[Port, Standing]) -> str:
         return ", ".join(
-            f"{self._case.stable_port_name(p)} {' '.join(how)}" for p, how in standings.items()
+            f"{self._case.stable_port_name(p)} {' '.join(how)}" for p, how in states.items()
         )
 
 

@@ -32,7 +32,7 @@ def test_the_mac_table_must_hold_its_stated_size(judge, real, count, verdict, he
     assert (found, case.measures) == (verdict, {"MAC table": Measure(held, "hosts")})
     if verdict == "failed":
         assert message.startswith(f"the MAC table held {held} hosts; {min(count, 40)} should fit\n")
-        assert case.failure().observed.endswith(": port 1 untagged; port 3 untagged")
+        assert case.findings.failure().observed.endswith(": port 1 untagged; port 3 untagged")
 
 
 def test_a_refused_acl_records_how_many_rules_fit(judge):
@@ -41,7 +41,7 @@ def test_a_refused_acl_records_how_many_rules_fit(judge):
     )
     assert message.startswith("the ACL of sw1 Gi1/0/1 held 25 rules; 40 should fit\n")
     assert case.measures == {"ACL": Measure(25, "rules")}
-    assert case.failure().observed == "40 rules were refused"
+    assert case.findings.failure().observed == "40 rules were refused"
 
 
 def test_an_acl_that_is_taken_but_not_enforced_records_how_many_rules_are(judge):

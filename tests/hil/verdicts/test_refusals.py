@@ -51,7 +51,7 @@ def test_a_refused_value_fails_and_a_refused_command_errs(judge, refuse, test, v
     verdict, message, case = judge(test)
     assert verdict == "failed"
     assert "\n  yet it accepts `" in message
-    assert case.failure().observed.endswith("` was refused")
+    assert case.findings.failure().observed.endswith("` was refused")
     if command:  # The baseline itself cannot do without `vlan`.
         refuse(command)
         verdict, message, _ = judge(test)

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from hil.bench.dry_run import RehearsedBench, RehearsedCase
+from hil.bench.bench import Bench
+from hil.bench.case import Case
 from hil.plugin import dry_run
 from hil.scenario.script import write_script
 from tests.support import hil, script
@@ -23,10 +24,10 @@ def changes(lines):
 def test_the_commands_are_those_of_a_real_run(monkeypatch, kind, case):
     world, wire, printed = world_of(kind), Mishap(), io.StringIO()
     monkeypatch.setattr(dry_run, "reach", lambda lab: world.reach(wire))
-    with dry_run.rehearsal(world.lab, printed) as plugin:
+    with dry_run.open_dry_run(world.lab, printed) as plugin:
         exec(write_script(scenario(case)), names := {})
-        rehearsed = RehearsedCase(plugin._session, case, None, print)
-        rehearsed.run(lambda: names[f"test_{case}"](RehearsedBench(rehearsed, print)))
+        dry = Case(plugin._session, case, None, print)
+        dry.run(lambda: names[f"test_{case}"](Bench(dry)))
     assert changes(wire.lines) == []
     with world.session(wire) as session:
         assert session.try_out(scenario(case)) is None
