@@ -2,7 +2,7 @@
 
     pip install ptf; python benchmarks/speed.py [ROW…]
 
-With no ROW it measures all. docs/speed.md has the method. Exit status: 1 if a target is missed.
+With no ROW it measures all, in about 90 minutes. Exit status: 1 if a target is missed.
 """
 
 import compileall

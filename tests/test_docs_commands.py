@@ -43,11 +43,12 @@ def test_every_command_and_option_exists(hil_here):
 
 
 @pytest.mark.parametrize(
-    ("page", "count"), [("README.md", 3), ("docs/lab-switch.md", 3), ("docs/reports.md", 3)]
+    ("page", "count"), [("README.md", 4), ("docs/lab-switch.md", 4), ("docs/reports.md", 3)]
 )
 def test_a_pages_commands_run_in_their_order(tmp_path, page, count):
     """A mock stands in for the reader's switch, and each run stops after two cases."""
     mock_lab(tmp_path).rename(tmp_path / "bench-1.yaml")
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     (tmp_path / "conftest.py").write_text(TWO_CASES)
     typed = [" ".join(words) for words in commands("".join(examples(page, "sh")))]
     typed = [line for line in typed if not re.search("--model|--lab ovs", line)]
@@ -55,6 +56,16 @@ def test_a_pages_commands_run_in_their_order(tmp_path, page, count):
     for line in typed:
         done = hil(*shlex.split(line), cwd=tmp_path)
         assert done.returncode == 0, f"hil {line}: {done.stdout}{done.stderr}"
+
+
+def test_the_tutorial_works_as_it_is_written(tmp_path):
+    (tmp_path / "test_ssh.py").write_text(*examples("docs/tutorial.md", "python"))
+    lines = "".join(examples("docs/tutorial.md", "sh")).splitlines()
+    assert len(lines) == 7
+    for line in lines:
+        done = hil(*shlex.split(line, comments=True)[1:], cwd=tmp_path)
+        expected = 1 if line.endswith("# exits with 1") else 0
+        assert done.returncode == expected, f"{line}: {done.stdout}{done.stderr}"
 
 
 def test_links_to_sections_lead_somewhere():

@@ -47,7 +47,7 @@ switches:
     {platform: ovs, port: "${PORT}", password: 1234, vlans: 10, ports: {p1: eth1}, device: acme,
      options: {bridge: br0}, limits: {acl_rules: 5}, deviations: {a: {observed: b, evidence: c}}}
 """
-(SCENARIO,) = examples("docs/writing-tests.md", "yaml")
+SCENARIO = examples("docs/scenarios.md", "yaml")[0]
 
 
 def test_the_lab_schema_accepts_our_labs():
