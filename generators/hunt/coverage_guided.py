@@ -14,6 +14,7 @@ from hil.scenario.core_steps import Configured, Send, Sent
 from hil.scenario.names import Names
 from hil.scenario.prediction import predict_step
 from hil.scenario.step import PlayedStep, Step, StepContext
+from testbed.errors import Lacking
 
 STEPS = 16
 CANDIDATES = 3
@@ -27,6 +28,7 @@ class GuidedScenarios:
         self.seen = Counter[Hashable]()
         """How often each situation has come up."""
         self._rng, self._traits = fuzzer.rng, traits
+        self._switch = fuzzer.session.switch
         self._mixed = MixedSteps(fuzzer)
         self._slow = [source for one in self._mixed.features for source in one.own_scenarios()]
 
@@ -51,13 +53,13 @@ class GuidedScenarios:
         start = StepContext(oracle.OracleState(traits=self._traits), names)
         change, state = predict_step(steps[0], start)
         while len(steps) < STEPS or not isinstance(steps[-1], Send):
-            candidates = _sensible_steps(source, steps[-1], StepContext(state, names))
+            candidates = self._sensible_steps(source, steps[-1], StepContext(state, names))
             drawn = [
                 (one, self._situation(source, one, change))
                 for one in islice(candidates, CANDIDATES)
             ]
             (step, outcome, state), situation = min(drawn, key=lambda one: self._staleness(one[1]))
-            self.seen[situation or (type(outcome), type(change.changes[-1]))] += 1
+            self.seen[situation or (type(step).__name__, _latest(change))] += 1
             steps.append(step)
             if isinstance(outcome, Configured):
                 change = outcome
@@ -67,22 +69,28 @@ class GuidedScenarios:
         """Return what a step puts the switch through, or None if all of its kind are alike."""
         _, outcome, state = played
         if isinstance(outcome, Sent):
-            return type(change.changes[-1]), self._mixed.frame_situation(outcome)
+            return _latest(change), self._mixed.frame_situation(outcome)
         return source.situation(outcome, state)
 
     def _staleness(self, situation: Hashable) -> float:
         """Rank a step. One with no situations of its own wins or loses by chance."""
         return self.seen[situation] if situation else self._rng.choice([-1, float("inf")])
 
+    def _sensible_steps(
+        self, source: StepSource, last: Step[Any], context: StepContext
+    ) -> Iterator[PlayedStep]:
+        """Yield random steps that the oracle accepts, with settings that the switch can make."""
+        while True:
+            step = source.step(last)
+            try:
+                outcome, after = predict_step(step, context)
+                source.require_way_on(StepContext(after, context.names))
+                for setting in outcome.changes if isinstance(outcome, Configured) else ():
+                    self._switch.require(setting)
+            except (ValueError, oracle.UnstatedTrait, Lacking):
+                continue
+            yield PlayedStep(step, outcome, after)
 
-def _sensible_steps(
-    source: StepSource, last: Step[Any], context: StepContext
-) -> Iterator[PlayedStep]:
-    while True:
-        step = source.step(last)
-        try:
-            outcome, after = predict_step(step, context)
-            source.require_way_on(StepContext(after, context.names))
-        except (ValueError, oracle.UnstatedTrait):
-            continue
-        yield PlayedStep(step, outcome, after)
+
+def _latest(change: Configured) -> str:
+    return type(change.changes[-1]).__name__

@@ -53,7 +53,7 @@ class MixedSteps(StepSource):
         tag, to = sent.frame.tag, sent.frame.to
         return (
             isinstance(tag, Tagged) and (tag.vlan == 0, isinstance(tag.inner, Tagged)),
-            name_of(to) or type(to),
+            name_of(to) or type(to).__name__,
             tuple(min(len(delivery), 2) for delivery in sent.allowed),
             *(one.frame_situation(sent) for one in self.features),
         )

@@ -22,7 +22,8 @@ def changes_of(event: Mapping[str, Any]) -> Steps:
     if "becomes" in event:
         yield configure(spec(StpPort, "a", **event["becomes"]))
     if "forgets" in event:
-        yield from [Send(send=event["forgets"]), LookUp(look_up=event["forgets"], vlan="red")]
+        yield Send(send=event["forgets"])
+        yield LookUp(look_up=event["forgets"], vlan="red")
     for port, sent in event.get("hear", {}).items():
         if port in event.get("once", {}):
             yield Hear(hear=port, bpdu=event["once"][port])
@@ -40,11 +41,15 @@ def phase_of(event: Mapping[str, Any], mode: str) -> Iterator[Step[Any] | str]:
         if event.get("probed"):
             yield "probe_frames"
     elif "calm" in event:
-        yield from [Settle(settle="forwarding", roles=roles), Calm(calm="tree"), Send(send="c")]
+        yield Settle(settle="forwarding", roles=roles)
+        yield Calm(calm="tree")
+        yield Send(send="c")
         if host := event.get("remembers"):
             note = "Addresses no longer age out after the forward delay."
-            yield from [Send(send=host), Calm(calm="tree", note=note)]
-            yield from [LookUp(look_up=host, vlan="red"), Send(send="c", to=host)]
+            yield Send(send=host)
+            yield Calm(calm="tree", note=note)
+            yield LookUp(look_up=host, vlan="red")
+            yield Send(send="c", to=host)
     else:
         for state in [*event.get("through", {}).get(mode, []), "forwarding"]:
             yield Settle(settle=state, roles=roles)
@@ -53,12 +58,15 @@ def phase_of(event: Mapping[str, Any], mode: str) -> Iterator[Step[Any] | str]:
 
 def _checks(event: Mapping[str, Any], state: str) -> Iterator[Step[Any] | str]:
     if host := event.get("forgets"):
-        yield from [LookUp(look_up=host, vlan="red"), Send(send="c", to=host, reaches=["a"])]
+        yield LookUp(look_up=host, vlan="red")
+        yield Send(send="c", to=host, reaches=["a"])
     if event.get("disputed"):
-        yield from [Send(send="a", spares=["c"]), Send(send="c", spares=["a"])]
+        yield Send(send="a", spares=["c"])
+        yield Send(send="c", spares=["a"])
     elif "stops" in event and state == "learning":
         yield Send(send="c", spares=[event["stops"]])
     else:
         if state == "learning" and event["roles"]["a"] != "disabled":
-            yield from [Send(send="a"), Send(send="c", to="a", spares=["a"])]
+            yield Send(send="a")
+            yield Send(send="c", to="a", spares=["a"])
         yield "probe_guarded" if event.get("guarded") else "probe"

@@ -29,7 +29,7 @@ class RandomTreeSteps(RandomSteps):
         session = self.fuzzer.session
         tree = SpanningTree(session.parking_vlan(), mode)
         try:
-            session.scope.require_spanning_tree()
+            session.switch.require(tree)
             session.switch.platform.stp.settings(session.config.changed(tree))
         except Lacking as lack:
             print(f"no scenario for {mode.upper()}: it {lack}")

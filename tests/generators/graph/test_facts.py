@@ -28,7 +28,7 @@ from testbed.lab import load_lab
 from tests.support import ALL_OURS, cases, command, hil, missing, mock_lab, results, script
 
 STOCK = {outline.id for outline in derive_outlines(graph_for(built_in()))}
-MANUAL = Path(__file__).parents[2] / "docs/graph.md"
+MANUAL = Path(__file__).parents[3] / "docs/graph.md"
 AWKWARD = '<b>&amp; "]; x -> y \\N {id}'
 ONE_TRANSITION = "feature: stp\nmachines: {{stp_role: {{transitions: [{}]}}}}"
 
