@@ -26,7 +26,17 @@ def feature_modules(built_in: str, outside: str) -> dict[str, ModuleType]:
     """
     parent = import_module(built_in.partition(".{}")[0])
     paths = {one.name: built_in.format(one.name) for one in pkgutil.iter_modules(parent.__path__)}
-    paths |= {one.name: f"{one.module}.{outside}" for one in entry_points(group="hil.features")}
+    return _imported(paths) | outside_modules(outside)
+
+
+@cache
+def outside_modules(name: str) -> dict[str, ModuleType]:
+    """Import the module of this name from each outside feature that has one."""
+    installed = entry_points(group="hil.features")
+    return _imported({one.name: f"{one.module}.{name}" for one in installed})
+
+
+def _imported(paths: dict[str, str]) -> dict[str, ModuleType]:
     return {feature: import_module(path) for feature, path in paths.items() if find_spec(path)}
 
 

@@ -191,7 +191,12 @@ class Lab(Document):
     @property
     def is_virtual(self) -> bool:
         """Whether each run gets switches of its own."""
-        return (self.emulated and not self.kept) or self.under_test[1].platform == "mock"
+        return (self.emulated and not self.kept) or self.is_mock
+
+    @property
+    def is_mock(self) -> bool:
+        """Whether the switches are mocks inside this process."""
+        return platform_named(self.under_test[1].platform).is_mock
 
     @property
     def unused(self) -> list[str]:
@@ -213,13 +218,20 @@ class Lab(Document):
     @model_validator(mode="after")
     def _reachable(self) -> Self:
         for name, switch in self.switches.items():
-            if self.emulated and switch.platform not in ("ovs", "linux"):
-                raise FieldError("only ovs and linux can be emulated", "switches", name, "platform")
-            if not self.emulated and switch.platform != "mock":
+            platform = platform_named(switch.platform)
+            if self.emulated and not platform.emulation:
+                raise FieldError(
+                    f"{switch.platform} cannot be emulated, as ovs and linux can",
+                    "switches",
+                    name,
+                    "platform",
+                )
+            if not self.emulated and not platform.is_mock:
                 _require(switch, ["host", "username", "vlans"], name)
-            if (switch.platform == "mock") != (self.under_test[1].platform == "mock"):
+            if platform.is_mock != self.is_mock:
                 raise FieldError("a lab has only mocks, or none", "switches", name, "platform")
-            if self.virtual_time and not (self.emulated and switch.platform == "ovs"):
+            can_skip = self.emulated and platform.emulation and platform.emulation.skipping_clock
+            if self.virtual_time and not can_skip:
                 raise FieldError("only an emulated Open vSwitch can skip time", "virtual_time")
         if self.kept and not self.emulated:
             raise FieldError("only an emulated lab can be kept running", "kept")

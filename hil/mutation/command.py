@@ -70,7 +70,7 @@ def mutate(
     if not config and (sample or seed):
         raise InputError("--sample and --seed go with --config; choose faults with --fault")
     loaded = informed_lab(lab, graph)
-    if not config and loaded.under_test[1].platform != "mock":
+    if not config and not loaded.is_mock:
         raise InputError(f"faults are seeded in mocks, and {loaded.name} has none; try --config")
     faults = {} if config else chosen_faults(fault or [])
     folder = OutputFolder(out, starts_like(rb'{\s+"version": 1,\s+"mutated": '))

@@ -12,7 +12,7 @@ def with_faults(lab: Lab, names: Sequence[str]) -> Lab:
         return lab
     from testbed.mock.faults import FAULTS  # A run on hardware never loads the mock.
 
-    if lab.under_test[1].platform != "mock":
+    if not lab.is_mock:
         raise InputError(f"faults are seeded in mocks, and {lab.name} has none")
     for name in names:
         if name not in FAULTS:

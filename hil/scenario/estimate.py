@@ -26,7 +26,7 @@ COSTS = {
 
 
 def expected_time(scenarios: Sequence[Scenario], lab: Lab, workers: int = 1) -> str:
-    is_mock = lab.under_test[1].platform == "mock"
+    is_mock = lab.is_mock
     costs = COSTS["mock" if is_mock else "virtual time" if lab.virtual_time else "real time"]
     total = sum(a * b for one in scenarios for a, b in zip(work(one, lab), costs, strict=True))
     seconds = max(1, round(total / workers))

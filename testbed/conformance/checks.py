@@ -6,12 +6,14 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from testbed.config import Config
-from testbed.conformance.samples import Sample, samples
+from testbed.config import Access, Config
+from testbed.conformance.sample import Sample, SampleLab
 from testbed.errors import BenchError, Lacking, Rejected
+from testbed.features import features
 from testbed.lab import Lab
 from testbed.platforms.base import Platform, Settings
 from testbed.session.lab_session import LabSession
+from testbed.setting import Link
 from testbed.transport.clock import attempts
 from testbed.vocabulary import DEFAULT_VLAN
 
@@ -33,9 +35,9 @@ class Outcome(NamedTuple):
     reason: str = ""
 
 
-def outcomes(lab: Lab, hardware: LabSession) -> Iterator[Outcome]:
+def outcomes(lab: Lab, session: LabSession) -> Iterator[Outcome]:
     """Run every check on the first switch, and leave it as it was found."""
-    switch = hardware.switches[0]
+    switch = session.switches[0]
     platform = switch.platform
     if reason := platform.bars_vlan_changes():
         raise BenchError(f"{switch.name}: {reason}")
@@ -44,15 +46,27 @@ def outcomes(lab: Lab, hardware: LabSession) -> Iterator[Outcome]:
     yield _outcome("model and version", partial(_identifies, platform))
     yield _outcome("a bad command", partial(_rejects, platform))
     yield _outcome("labels", partial(_labels, platform))
-    walk = _Walk(lab, hardware)
+    run = _SampleRun(lab, session)
     try:
-        for one in samples(lab.tester_ports(switch.name), lab.link_ports(switch.name), *vlans[:2]):
-            yield (outcome := _outcome(one.name, partial(walk.take, one)))
+        for one in _samples(lab, switch.name, *vlans[:2]):
+            yield (outcome := _outcome(one.name, partial(run.take, one)))
             if outcome.status == "failed":  # The rest would build on it.
                 break
     finally:
         switch.restore()
-    yield _outcome("all is as it was found", walk.is_undone)
+    yield _outcome("all is as it was found", run.is_undone)
+
+
+def _samples(lab: Lab, switch: str, red: int, blue: int) -> Iterator[Sample]:
+    ports, links = lab.tester_ports(switch), lab.link_ports(switch)
+    a, b, *_ = ports
+    no_loops = [Link(port, up=False) for port in links]
+    yield Sample("access ports", [*(Access(port, red) for port in (*ports, *links)), *no_loops])
+    yield Sample("a shut port", [Link(b, up=False)])
+    yield Sample("a port brought up", [Link(b, up=True)])
+    for feature in features().values():
+        if hasattr(feature, "samples"):
+            yield from feature.samples(SampleLab(a, b, red, blue))
 
 
 def _outcome(name: str, check: Callable[[], None]) -> Outcome:
@@ -96,24 +110,29 @@ def _labels(platform: Platform) -> None:
         platform.apply(undo)
 
 
-class _Walk:
-    """One configuration after another, by way of the switch's guards."""
+class _SampleRun:
+    """Applies one sample after another, through the switch's guards, and checks each."""
 
-    def __init__(self, lab: Lab, hardware: LabSession) -> None:
-        self._lab, self._clock, self._switch = lab, hardware.clock, hardware.switches[0]
+    def __init__(self, lab: Lab, session: LabSession) -> None:
+        self._lab, self._clock, self._switch = lab, session.clock, session.switches[0]
         self._platform = self._switch.platform
         self._config = Config()
         self._found = [driver.snapshot() for driver in self._platform.drivers.values()]
 
     def take(self, sample: Sample) -> None:
-        for need in sample.needs:
-            if need == "vlans" and self._platform.lacks_vlans:
-                raise Lacking(self._platform.lacks_vlans)
-            if need != "vlans" and not getattr(self._lab, need):
-                raise Lacking(f"needs `{need}: true` in the lab file")
-        config = self._config.changed(*sample.changes)
-        if config.stp_ports and not config.stp:
-            raise Lacking("needs a spanning tree")
+        if sample.needs_vlans and self._platform.lacks_vlans:
+            raise Lacking(self._platform.lacks_vlans)
+        config = self._config
+        for setting in sample.settings:
+            for right in sorted(setting.rights()):
+                if not getattr(self._lab, right):
+                    raise Lacking(f"needs `{right}: true` in the lab file")
+            self._switch.require(setting)
+            try:
+                config.check(setting)
+            except ValueError as error:
+                raise Lacking(f"needs what no earlier sample has set: {error}") from None
+            config = config.changed(setting)
         self._switch.apply(config)
         self._config = config
         for _ in attempts(self._clock, READ_BACK_SECONDS):
@@ -134,25 +153,13 @@ class _Walk:
 
     def _differences(self) -> Iterator[str]:
         config, platform = self._config, self._platform
-        shown = platform.observe(config.vlans).config
-        for port in config.ports:
-            if shown.mode(port) != config.mode(port):
-                yield f"{port.name}: set to {config.mode(port)}, shows {shown.mode(port)}"
+        for driver in platform.drivers.values():
+            yield from driver.contract_breaches(config, platform.ports)
         yield from self._switch.unmet()
-        wanted = platform.settings(config)
-        yield from platform.unmet(_only(wanted, platform.snapshot()), wanted)
         troubles = platform.troubles()
         for port in config.ports:
             if (port in troubles) != (port in config.shut):
                 yield f"{port.name} ({config.describe(port)}) has the trouble {troubles.get(port)}"
-        for (vlan, mac), port in config.static_macs.items():
-            if platform.mac_table.entries(vlan).get(mac) != port.name:
-                yield f"the MAC table does not have {mac} on {port.name}"
-        for port, acl in config.acls.items():
-            if len(platform.acls.hits(acl)) != len(acl.rules):
-                yield f"the list of {port.name} does not have a count for each rule"
-        if config.stp and platform.stp.standings(config.stp).keys() != set(platform.ports):
-            yield "not every port has a standing in the tree"
 
     def _survives_json(self) -> None:
         """After a crash, a new instance must render the same way back from the journal."""

@@ -18,11 +18,11 @@ def conform(lab: LabOrMock = "mock") -> None:
 
     counts = Counter[str]()
     loaded = load_lab(lab)
-    with connect(loaded) as hardware:
-        for status, name, reason in outcomes(loaded, hardware):
+    with connect(loaded) as session:
+        for status, name, reason in outcomes(loaded, session):
             counts[status] += 1
             print(f"{status:9} {name}{f': {reason}' if reason else ''}")
-    for note in hardware.notes:
+    for note in session.notes:
         print(f"{'note':9} {note}")
     print(f"\n{', '.join(f'{n} {status}' for status, n in counts.items())} on {loaded.name}")
     raise typer.Exit(1 if counts["failed"] else 0)

@@ -8,10 +8,11 @@ from itertools import count
 from pathlib import Path
 
 from testbed.emulated.namespace import PATH, Namespace, is_root, namespace
-from testbed.emulated.ovs import SkippingClock, limited
 from testbed.errors import BenchError
 from testbed.interfaces import Clock, OpenSocket
 from testbed.lab import Lab, SwitchSpec
+from testbed.platforms import platform_named
+from testbed.platforms.base import Emulation
 from testbed.transport.clock import RealClock
 
 PACKAGES = {
@@ -21,7 +22,6 @@ PACKAGES = {
     "unshare": "util-linux",
     "nsenter": "util-linux",
 }
-SWITCH_PACKAGES = {"ovs": {"ovs-vswitchd": "openvswitch-switch"}, "linux": {"nft": "nftables"}}
 FIRST_INDEX = 1000
 
 _PROLOGUE = """
@@ -45,7 +45,7 @@ class Site:
 
 
 def missing_packages(platform: str) -> list[str]:
-    needed = PACKAGES | SWITCH_PACKAGES[platform]
+    needed = {**PACKAGES, **_emulation(platform).packages}
     return sorted({name for tool, name in needed.items() if not shutil.which(tool, path=PATH)})
 
 
@@ -68,8 +68,8 @@ def built(lab: Lab) -> Iterator[tuple[Namespace, dict[str, Namespace]]]:
         for name, spec in specs.items():
             host, ports = hosts[name], lab.tester_ports(name) + lab.link_ports(name)
             start_switch(host, spec.platform, spec.options.bridge, [port.name for port in ports])
-            if spec.platform == "ovs":
-                host.run(limited(spec.limits), spec.options.bridge)
+            if limits_script := _emulation(spec.platform).limits_script:
+                host.run(limits_script(spec.limits), spec.options.bridge)
         yield tester, hosts
 
 
@@ -84,14 +84,25 @@ def site_of(lab: Lab, tester: Namespace, hosts: Mapping[str, Namespace]) -> Site
             "known_hosts": host.path("/run/lab/known_hosts"),
         }
         logins[name] = lab.switches[name].model_copy(update=login), host.open_socket
-    clock = SkippingClock(hosts.values()) if lab.virtual_time else RealClock()
+    clock: Clock = RealClock()
+    if lab.virtual_time and (skipping := _emulation(lab.under_test[1].platform).skipping_clock):
+        clock = skipping(host.path("/") for host in hosts.values())
     return Site(logins, tester.open_socket, clock)
 
 
 def start_switch(host: Namespace, platform: str, bridge: str, ports: Iterable[str]) -> None:
     """Make a bridge of interfaces that the host has, and serve SSH on its loopback."""
-    scripts = [Path(__file__).with_name(f"{name}.sh").read_text() for name in (platform, "sshd")]
+    scripts = [
+        _emulation(platform).script.read_text(),
+        Path(__file__).with_name("sshd.sh").read_text(),
+    ]
     host.run("\n".join([_PROLOGUE, *scripts]), "root" if is_root() else "user", bridge, *ports)
+
+
+def _emulation(platform: str) -> Emulation:
+    if (emulation := platform_named(platform).emulation) is None:
+        raise BenchError(f"the platform {platform} cannot be emulated")
+    return emulation
 
 
 def _cable(lab: Lab, tester: Namespace, hosts: Mapping[str, Namespace]) -> None:

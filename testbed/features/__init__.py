@@ -1,4 +1,4 @@
-"""One module for each feature, with the settings that a test can make.
+"""One module for each feature, with its settings, its driver's interface and its `samples`.
 
 A module's name is the feature's, and its marker's. Its `RANK`, if it has one, orders the features.
 """

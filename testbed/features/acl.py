@@ -1,10 +1,13 @@
 """Access lists: which frames a port lets in."""
 
-from collections.abc import Iterable, Mapping
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from ipaddress import IPv4Network, IPv6Network
 from typing import TYPE_CHECKING, ClassVar, Literal, get_args
 
+from testbed.conformance.sample import Sample, SampleLab
+from testbed.platforms.driver import Driver
 from testbed.setting import HostAddress, Right, Setting, with_item
 from testbed.vocabulary import IpProtocol, Port, require_mac
 
@@ -127,3 +130,32 @@ class RemoveAcl(Setting):
 
     def sentence(self) -> str:
         return "the ACL is removed from {port}"
+
+
+class AclDriver(Driver):
+    """Loads access lists, binds them to ports, and reads their counters."""
+
+    setting_types = Acl, RemoveAcl
+
+    @abstractmethod
+    def hits(self, acl: Acl) -> list[int]:
+        """Read how many frames each rule of a loaded list has matched."""
+
+    def contract_breaches(self, config: "Config", ports: Sequence[Port]) -> Iterator[str]:
+        for port, acl in config.acls.items():
+            if len(self.hits(acl)) != len(acl.rules):
+                yield f"the list of {port.name} does not have a count for each rule"
+
+
+def samples(lab: SampleLab) -> list[Sample]:
+    web = Deny(protocol="tcp", destination="192.0.2.1", destination_port=80)
+    subnet = Permit(protocol="udp", source="198.51.100.0/24", source_port=(1000, 1010))
+    ping = Deny(protocol="icmp", source="2001:db8::a", destination="2001:db8:1::/48")
+    hosts = Deny(source="02:00:00:00:00:0a"), Permit(destination="02:00:00:00:00:0b")
+    return [
+        Sample("an IPv4 list", [Acl(lab.a, "ipv4", [web, subnet, Permit()])]),
+        Sample("an edited list", [Acl(lab.a, "ipv4", [web, Deny(protocol="udp"), subnet])]),
+        Sample("an IPv6 list in its place", [Acl(lab.a, "ipv6", [ping, Permit()])]),
+        Sample("a MAC list", [Acl(lab.b, "mac", hosts)]),
+        Sample("a removed list", [RemoveAcl(lab.a)]),
+    ]

@@ -1,9 +1,12 @@
 """The MAC address table: learning, ageing and static addresses."""
 
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from testbed.conformance.sample import Sample, SampleLab
+from testbed.platforms.driver import Driver
 from testbed.setting import (
     HostAddress,
     Right,
@@ -69,3 +72,37 @@ class Ageing(Setting):
 
     def sentence(self) -> str:
         return "the ageing time is {seconds} s"
+
+
+class MacTableDriver(Driver):
+    """Sets static addresses and the ageing time, and reads the MAC table."""
+
+    setting_types = StaticMac, Ageing
+    is_volatile = True
+
+    @abstractmethod
+    def entries(self, vlan: int) -> Mapping[str, str]:
+        """Read each address in a VLAN, with its port's name as the lab file has it."""
+
+    @abstractmethod
+    def flush(self) -> None:
+        """Make the switch forget every learned address."""
+
+    def catch_up(self) -> None:
+        """Make the switch learn from the frames so far, if it can put that off."""
+        return
+
+    def contract_breaches(self, config: "Config", ports: Sequence[Port]) -> Iterator[str]:
+        for (vlan, mac), port in config.static_macs.items():
+            if self.entries(vlan).get(mac) != port.name:
+                yield f"the MAC table does not have {mac} on {port.name}"
+
+
+def samples(lab: SampleLab) -> list[Sample]:
+    a, b, red, _ = lab
+    host, other = "02:00:00:00:00:0a", "02:00:00:00:00:0b"
+    return [
+        Sample("static addresses", [StaticMac(host, red, a), StaticMac(other, red, a)]),
+        Sample("one moved, one gone", [StaticMac(host, red, b), StaticMac(other, red, None)]),
+        Sample("ageing", [Ageing(200)]),
+    ]

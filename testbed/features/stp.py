@@ -1,10 +1,13 @@
 """Spanning tree: IEEE 802.1D and RSTP."""
 
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Literal, get_args
 
+from testbed.conformance.sample import Sample, SampleLab
 from testbed.features.vlan import Access
+from testbed.platforms.driver import Driver
 from testbed.setting import Right, Setting, SwitchName, VlanId, with_item
 from testbed.vocabulary import Port
 
@@ -129,3 +132,27 @@ class StpPort(Setting):
 def _require_priority(priority: int) -> None:
     if type(priority) is not int or priority not in BRIDGE_PRIORITIES:
         raise ValueError(f"a bridge priority is a multiple of 4096, not {priority!r}")
+
+
+class StpDriver(Driver):
+    """Sets up a spanning tree, and reads its ports' roles and states."""
+
+    setting_types = SpanningTree, BridgePriority, StpPort
+
+    @abstractmethod
+    def standings(self, tree: SpanningTree) -> Mapping[Port, Standing]:
+        """Read each port's role and state. One that is not in the tree is disabled."""
+
+    def contract_breaches(self, config: "Config", ports: Sequence[Port]) -> Iterator[str]:
+        if config.stp and self.standings(config.stp).keys() != set(ports):
+            yield "not every port has a role and a state in the tree"
+
+
+def samples(lab: SampleLab) -> list[Sample]:
+    a, b, red, _ = lab
+    return [
+        Sample("802.1D", [SpanningTree(red, "stp", priority=4096), StpPort(a, priority=64)]),
+        Sample("RSTP", [SpanningTree(red, "rstp"), StpPort(a, cost=7), StpPort(b, edge=True)]),
+        Sample("BPDU guard", [StpPort(a, bpdu_guard=True)]),
+        Sample("root guard", [StpPort(b, root_guard=True)]),
+    ]

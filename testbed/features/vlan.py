@@ -1,9 +1,12 @@
 """VLANs: access ports, trunks and tags."""
 
-from collections.abc import Iterable, Mapping
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from testbed.conformance.sample import Sample, SampleLab
+from testbed.platforms.driver import Driver
 from testbed.setting import Setting, VlanId, require_numbers
 from testbed.vocabulary import DEFAULT_VLAN, VLAN_IDS, Port, format_vlans
 
@@ -130,3 +133,53 @@ def _require_valid_ids(mode: PortMode) -> None:
 def _with_mode(config: "Config", mode: PortMode) -> "Config":
     vlans = config.vlans | mode.vlans - invalid_ids(mode)
     return replace(config, ports={**config.ports, mode.port: mode}, vlans=vlans)
+
+
+@dataclass(frozen=True)
+class State:
+    """The ports' modes and VLANs as a switch shows them."""
+
+    config: "Config"
+    waiting: Mapping[Port, str]
+    """The ports that do not forward yet, with the reason."""
+
+
+class VlanDriver(Driver):
+    """Sets ports' modes, and makes and deletes VLANs. Every platform is one."""
+
+    setting_types = Access, Trunk, DeleteVlan
+
+    @property
+    def lacks_vlans(self) -> str | None:
+        """Why the switch has no VLANs, if so. It is then only given access ports in one VLAN."""
+        return None
+
+    def bars_vlan_changes(self) -> str | None:
+        """Say why VLANs must not be changed here, if so, and how to mend it."""
+        return None
+
+    @abstractmethod
+    def vlans_in_use(self) -> frozenset[int]:
+        """Read which VLANs belong to someone else."""
+
+    @abstractmethod
+    def observe(self, vlans: frozenset[int]) -> State:
+        """Read the ports' modes, and whether they forward in these VLANs."""
+
+    def contract_breaches(self, config: "Config", ports: Sequence[Port]) -> Iterator[str]:
+        shown = self.observe(config.vlans).config
+        for port in config.ports:
+            if shown.mode(port) != config.mode(port):
+                yield f"{port.name}: set to {config.mode(port)}, shows {shown.mode(port)}"
+        wanted = self.settings(config)
+        yield from self.unmet({s: k for s, k in self.snapshot().items() if s in wanted}, wanted)
+
+
+def samples(lab: SampleLab) -> list[Sample]:
+    _, port, red, blue = lab
+    return [
+        Sample("a trunk", [Trunk(port, [red, blue])], needs_vlans=True),
+        Sample("a native VLAN", [Trunk(port, [red], native=blue)], needs_vlans=True),
+        Sample("a deleted VLAN", [DeleteVlan(blue)], needs_vlans=True),
+        Sample("a trunk made an access port", [Access(port, red)], needs_vlans=True),
+    ]

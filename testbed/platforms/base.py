@@ -1,32 +1,53 @@
-"""What a platform provides: it renders configuration as commands, and parses it back."""
+"""What a platform provides: a command line, and the drivers of the features that it supports."""
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar, cast
 
 from pydantic import AfterValidator
 
-from testbed.acl import Acl, RemoveAcl
-from testbed.config import Access, Ageing, Config, DeleteVlan, StaticMac, Trunk
 from testbed.documents import Document
-from testbed.errors import abridged
-from testbed.interfaces import Transport
-from testbed.setting import Link, Setting
-from testbed.stp import BridgePriority, SpanningTree, Standing, StpPort
+from testbed.errors import Lacking
+from testbed.features.acl import AclDriver
+from testbed.features.fdb import MacTableDriver
+from testbed.features.stp import StpDriver
+from testbed.features.vlan import State, VlanDriver
+from testbed.interfaces import Clock, Transport
+from testbed.platforms.driver import Driver, LinkDriver, PlatformDriver, Settings
+from testbed.platforms.search import LINKS, driver_types
 from testbed.vocabulary import Port
 
+__all__ = [
+    "PROFILES",
+    "AclDriver",
+    "Configuration",
+    "Driver",
+    "Emulation",
+    "LinkDriver",
+    "MacTableDriver",
+    "Name",
+    "Platform",
+    "PlatformDriver",
+    "RollbackTimer",
+    "SendCommands",
+    "Settings",
+    "State",
+    "StpDriver",
+    "Terminal",
+    "plain_name",
+    "require_label",
+]
+
 PROFILES = Path(__file__).with_name("profiles")
+"""Has a link `NAME.yaml` to each built-in platform's profile, for outside platforms."""
 
-Settings = Mapping[str, Mapping[str, str]]
-"""Configuration in a platform's own words: section, then key, then value.
-
-Applying and restoring are the same job: render the difference between two of these. They are plain
-dicts of text, in any order: after a crash, a new process renders them from the journal's JSON.
-"""
+D = TypeVar("D", bound=Driver)
+SendCommands = Callable[[Sequence[str]], None]
 
 Configuration = Mapping[str, Sequence[str]]
 """All that is configured on a switch: the heading of each section, and the lines under it."""
@@ -43,14 +64,14 @@ Name = Annotated[str, AfterValidator(plain_name)]
 
 
 def require_label(text: str) -> None:
-    """A control character would end or edit the command that holds it."""
+    """Refuse a control character, which would end or edit the command that holds it."""
     if not text.isprintable():
         raise ValueError(f"a label is one line of printable text, not {text!r}")
 
 
 @dataclass(frozen=True)
 class Terminal:
-    """How to hold a conversation with a platform over SSH."""
+    """A platform's login and prompt."""
 
     device_type: str
     """netmiko's name for it."""
@@ -60,14 +81,24 @@ class Terminal:
     """A line to type after logging in."""
     echoes: bool = True
 
+    @property
+    def is_like_ios(self) -> bool:
+        """Whether it has the modes, `enable` and `?` of IOS. Only those are driven over telnet."""
+        return self.device_type in ("cisco_ios", "cisco_xe", "cisco_nxos", "arista_eos")
+
 
 @dataclass(frozen=True)
-class State:
-    """What a switch says that it is doing."""
+class Emulation:
+    """How to run a platform's switch in a network namespace."""
 
-    config: Config
-    waiting: Mapping[Port, str]
-    """The ports that do not forward yet, with the reason."""
+    script: Path
+    """Shell commands that make the bridge `$bridge` of the ports `$@`."""
+    packages: Mapping[str, str]
+    """Each program that it needs, with the Debian package that has it."""
+    limits_script: Callable[[Mapping[str, int]], str] | None = None
+    """Returns shell commands that give the bridge `$1` the lab file's `limits`."""
+    skipping_clock: Callable[[Iterable[Path]], Clock] | None = None
+    """Returns a clock that can skip time on the switches with these root folders."""
 
 
 @dataclass(frozen=True)
@@ -80,167 +111,91 @@ class RollbackTimer:
     cancel: Sequence[str]
 
 
-class Driver(ABC):
-    """One area of a switch's configuration. Output that cannot be read raises `BenchError`."""
+class Platform(VlanDriver):
+    """One switch's command line. It is itself the driver of VLANs; the others are optional."""
 
-    setting_types: ClassVar[tuple[type[Setting], ...]] = ()
-    """The settings that it makes. A case with a setting that no driver declares is skipped."""
-    is_volatile: ClassVar[bool] = False
-    """Whether the switch may drop these settings by itself, so that they are read each time."""
-
-    @abstractmethod
-    def snapshot(self) -> Settings:
-        """Read every setting that `settings` may change."""
-
-    @abstractmethod
-    def settings(self, config: Config) -> Settings:
-        """Say this area of a configuration in the platform's words, or raise `Lacking`."""
-
-    @abstractmethod
-    def render(self, old: Settings, new: Settings) -> list[str]:
-        """Return the commands that turn `old` into `new`: none if they are the same."""
-
-    def side_effects(self, settings: Settings) -> set[str]:
-        """Return the sections that the switch makes by itself when it is given these."""
-        return set()
-
-    def unmet(self, shown: Settings, wanted: Settings) -> list[str]:
-        """Say how a snapshot falls short of what was applied."""
-        return [f"it still needs `{abridged(line)}`" for line in self.render(shown, wanted)]
-
-    def at_risk(self) -> Settings:
-        """Read the sections that the switch may drop when another driver changes its ports."""
-        return {}
-
-    def adopted(self, sections: Collection[str]) -> Mapping[str, str]:
-        """Read which of these sections, which the run made, someone else now uses, and how."""
-        return {}
-
-    def bounced_ports(self, old: Settings, new: Settings) -> set[str]:
-        """Return the ports that the commands from `old` to `new` shut and bring up again."""
-        return set()
-
-    def is_mix_of(
-        self, section: str, shown: Mapping[str, str], states: Sequence[Mapping[str, str]]
-    ) -> bool:
-        """Whether each key of a section is as in one of `states`, as after a half-done change."""
-
-        def is_as_in(state: Mapping[str, str], key: str) -> bool:
-            if key not in shown or key not in state or shown[key] == state[key]:
-                return shown.get(key) == state.get(key)
-            with suppress(LookupError):  # A driver may need more than this one section.
-                # The switch may have reworded the value.
-                return not self.render({section: shown}, {section: {**shown, key: state[key]}})
-            return False
-
-        keys = set(shown).union(*states)
-        return all(any(is_as_in(state, key) for state in states) for key in keys)
-
-
-class LinkDriver(Driver):
-    """Shutting ports. A section is a port's name."""
-
-    setting_types = (Link,)
-
-    def snapshot(self) -> Settings:
-        return {port.name: {"link": "up" if up else "down"} for port, up in self.enabled().items()}
-
-    def settings(self, config: Config) -> Settings:
-        ports = sorted({*config.ports, *config.shut}, key=str)
-        return {port.name: {"link": "down" if port in config.shut else "up"} for port in ports}
-
-    def render(self, old: Settings, new: Settings) -> list[str]:
-        changed = {name: keys["link"] for name, keys in new.items() if keys != old[name]}
-        return self.commands(changed) if changed else []
-
-    @abstractmethod
-    def enabled(self) -> Mapping[Port, bool]:
-        """Read whether each port is set to be up, with a carrier or not."""
-
-    @abstractmethod
-    def commands(self, links: Mapping[str, str]) -> list[str]:
-        """Return the commands that set these ports "up" or "down"."""
-
-
-class MacTableDriver(Driver):
-    """Static addresses and ageing, and the table itself."""
-
-    setting_types = StaticMac, Ageing
-    is_volatile = True
-
-    @abstractmethod
-    def entries(self, vlan: int) -> Mapping[str, str]:
-        """Read each address in a VLAN, with its port's name as the lab file has it."""
-
-    @abstractmethod
-    def flush(self) -> None:
-        """Make the switch forget every learned address."""
-
-    def catch_up(self) -> None:
-        """Make the switch learn from the frames so far, if it can put that off."""
-        return
-
-
-class AclDriver(Driver):
-    setting_types = Acl, RemoveAcl
-
-    @abstractmethod
-    def hits(self, acl: Acl) -> list[int]:
-        """Read how many frames each rule of a loaded list has matched."""
-
-
-class StpDriver(Driver):
-    setting_types = SpanningTree, BridgePriority, StpPort
-
-    @abstractmethod
-    def standings(self, tree: SpanningTree) -> Mapping[Port, Standing]:
-        """Read each port's role and state. One that is not in the tree is disabled."""
-
-
-class Platform(Driver):
-    """One switch's command line, and the driver of its ports' modes and VLANs."""
-
-    setting_types = Access, Trunk, DeleteVlan
     Options: ClassVar[type[Document]] = Document
     profile: ClassVar[Path]
     terminal: ClassVar[Terminal]
+    forbidden_commands: ClassVar[str] = (
+        r"(?i)^\s*(?:(?:do|run|sudo)\s+)?(?:wr(?:i|it|ite)?|copy?|relo(?:a|ad)?|reboot|erase"
+        r"|request system (?:reboot|halt|power-off|zeroize)|(?:file )?delete\s+\S*[:/.]\S*)(?!\w)"
+    )
+    """A pattern for the lines that would outlast a run: those that save, erase or restart."""
+    emulation: ClassVar[Emulation | None] = None
+    is_mock: ClassVar[bool] = False
+    """Whether its switches run inside this process."""
 
     def __init__(self, transport: Transport, ports: Sequence[Port], options: Any) -> None:
         self.transport = transport
         self.ports = ports
         self.options = options
 
-    @property
-    @abstractmethod
-    def links(self) -> LinkDriver: ...
-
-    @property
-    @abstractmethod
-    def mac_table(self) -> MacTableDriver: ...
-
-    @property
-    @abstractmethod
-    def acls(self) -> AclDriver: ...
-
-    @property
-    @abstractmethod
-    def stp(self) -> StpDriver: ...
+    @classmethod
+    def forbids(cls, line: str) -> bool:
+        """Whether a line is one that no driver and no test may send."""
+        return bool(re.search(cls.forbidden_commands, line))
 
     @property
     def drivers(self) -> dict[str, Driver]:
-        """By their names in a journal. Links come last, so that a port is set before it is up."""
-        return {
-            "vlans": self,
-            "stp": self.stp,
-            "mac_table": self.mac_table,
-            "acls": self.acls,
-            "links": self.links,
-        }
+        """The drivers by their keys in a journal, in the order in which they make their changes.
+
+        A key is the feature's name, or the name of the member that gives the driver. Whatever its
+        place here, the `LinkDriver` acts last, so that a port is set before it is up.
+        """
+        members = {"stp": "stp", "fdb": "mac_table", "acl": "acls", LINKS: "links"}
+        drivers: dict[str, Driver] = {"vlans": self}
+        for member in members.values():
+            with suppress(Lacking):
+                drivers[member] = getattr(self, member)
+        for feature, driver in sorted(self._found_drivers.items()):
+            drivers.setdefault(members.get(feature, feature), driver)
+        return drivers
+
+    def driver(self, interface: Callable[..., D]) -> D:
+        """Return the driver that is an instance of this class, or raise `Lacking`."""
+        return self._one_of(self.drivers.values(), interface)
 
     @property
-    def lacks_vlans(self) -> str | None:
-        """Why the switch has no VLANs, if so. It is then only given access ports in one VLAN."""
-        return None
+    def links(self) -> LinkDriver:
+        return self._one_of(self._found_drivers.values(), LinkDriver)
+
+    @property
+    def mac_table(self) -> MacTableDriver:
+        return self._one_of(self._found_drivers.values(), MacTableDriver)
+
+    @property
+    def acls(self) -> AclDriver:
+        return self._one_of(self._found_drivers.values(), AclDriver)
+
+    @property
+    def stp(self) -> StpDriver:
+        return self._one_of(self._found_drivers.values(), StpDriver)
+
+    @property
+    def lineage(self) -> tuple[type, ...]:
+        """The classes whose drivers it uses, the nearest first."""
+        return type(self).__mro__
+
+    @cached_property
+    def _found_drivers(self) -> dict[str, Driver]:
+        return {feature: kind(self) for feature, kind in driver_types(self.lineage).items()}
+
+    def _one_of(self, drivers: Iterable[Driver], interface: Callable[..., D]) -> D:
+        # As a `type[D]`, mypy would not take an abstract class.
+        for driver in drivers:
+            if isinstance(driver, cast(type, interface)):
+                return cast(D, driver)
+        raise Lacking(f"needs the driver {interface.__name__}, which {type(self).__name__} lacks")
+
+    @contextmanager
+    def transaction(self, send: SendCommands) -> Iterator[SendCommands]:
+        """Yield what takes each driver's commands for one change. By default they go at once.
+
+        A platform with a candidate configuration collects them, and on leaving gives them all to
+        `send` with one commit. Drivers go on reading the switch meanwhile.
+        """
+        yield send
 
     @abstractmethod
     def send(self, command: str) -> str:
@@ -262,10 +217,6 @@ class Platform(Driver):
     @abstractmethod
     def troubles(self) -> Mapping[Port, str]:
         """Say which ports are shut, routed, error-disabled or without link, and how to mend it."""
-
-    def bars_vlan_changes(self) -> str | None:
-        """Say why VLANs must not be changed here, if so, and how to mend it."""
-        return None
 
     @abstractmethod
     def labels(self) -> Mapping[Port, str]:
@@ -289,11 +240,3 @@ class Platform(Driver):
         under `interface PORT`, with its name as the lab file has it. The caller masks secrets.
         """
         return None
-
-    @abstractmethod
-    def vlans_in_use(self) -> frozenset[int]:
-        """Read which VLANs belong to someone else."""
-
-    @abstractmethod
-    def observe(self, vlans: frozenset[int]) -> State:
-        """Read the ports' modes, and whether they forward in these VLANs."""

@@ -66,5 +66,9 @@ def _state(machine: Any) -> str:
 
 @cache
 def _machine(template: str) -> Any:
-    with (Path(__file__).with_name("templates") / f"{template}.textfsm").open() as file:
-        return textfsm.TextFSM(file)
+    """Load a template by its name in a platform's `templates` folder, or by its absolute path."""
+    for folder in sorted(Path(__file__).parent.glob("*/templates")):
+        if (path := folder / f"{template}.textfsm").is_file():
+            with path.open(encoding="utf-8") as file:
+                return textfsm.TextFSM(file)
+    raise BenchError(f"no platform has the template {template}.textfsm")

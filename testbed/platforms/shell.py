@@ -1,5 +1,6 @@
 """What the platforms that are driven from a Unix shell share."""
 
+import re
 import shlex
 
 from testbed.documents import Document
@@ -24,6 +25,18 @@ class ShellPlatform(Platform):
         prompt="hil-ready> ",
         echoes=False,
     )
+
+    forbidden_commands = (
+        r"(?:^|[;&|(`])\s*(?:(?:sudo|doas|env|exec|nohup|-[ug] \w+|-\S+|\w+=\S*)\s+)*(?:\S*/)?"
+        r"(?:reboot|poweroff|halt|shutdown|kexec|(?:tel)?init\s+[06]|mkfs\S*|wipefs"
+        r"|systemctl\s+(?:-\S+\s+)*(?:(?:soft-)?reboot|poweroff|halt|kexec|enable|disable|mask)"
+        r"|netplan\s+(?:apply|set)|netfilter-persistent\s+save)(?![\w-])"
+    )
+
+    @classmethod
+    def forbids(cls, line: str) -> bool:
+        """Whether a command of the line is forbidden. Quoted text, such as a label, is none."""
+        return super().forbids(re.sub(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.""", "''", line))
 
     def send(self, command: str) -> str:
         reply = self.transport.send(f'{command}; echo "status=$?"')

@@ -1,7 +1,6 @@
 """What no test and no driver may do to a switch, whatever it asks for."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from testbed.config import Config
@@ -14,7 +13,6 @@ _RIGHTS: Mapping[Right, str] = {
     "dedicated": "a switch that nobody else uses",
     "isolated": "a lab with no path to a live network",
 }
-_LASTING = re.compile(r"\s*(do\s+)?(wr(i|it|ite)?|cop|copy|reload|erase|delete)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -38,9 +36,6 @@ class Scope:
     def require_dedicated(self, purpose: str) -> None:
         self.require_rights({"dedicated": f"to {purpose}"})
 
-    def require_spanning_tree(self) -> None:
-        self.require_rights({"isolated": "for STP", "dedicated": "to change its spanning tree"})
-
     def guard(self, config: Config, in_use: frozenset[int]) -> None:
         """Refuse a port or VLAN outside the lab. Raise `Lacking` for a right that is not given."""
         settings = list(config.settings())
@@ -62,11 +57,12 @@ def require_in_lab(setting: Setting, ports: frozenset[Port]) -> None:
 
 @dataclass(frozen=True)
 class Guarded:
-    """A `Transport` that never saves, erases or reloads."""
+    """A `Transport` that refuses its platform's forbidden commands."""
 
     transport: Transport
+    forbids: Callable[[str], bool]
 
     def send(self, line: str) -> str:
-        if _LASTING.match(line):
+        if self.forbids(line):
             raise BenchError(f"not sent, as it would outlast the run: `{line}`")
         return self.transport.send(line)

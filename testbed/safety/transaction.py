@@ -1,17 +1,23 @@
 """One driver's settings: as they were found, and as they are."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import AbstractContextManager
 
 from testbed.errors import BenchError
-from testbed.platforms.base import Driver, LinkDriver, Settings
+from testbed.platforms.base import Driver, LinkDriver, SendCommands, Settings
 from testbed.safety.journal import Applied, Journal, Undo
+
+OpenTransaction = Callable[[], AbstractContextManager[SendCommands]]
 
 
 class DriverTransaction:
-    """Unused, it is never read."""
+    """Makes one driver's changes, journals them first, and undoes them.
+
+    A driver that is given no settings is never read.
+    """
 
     def __init__(
-        self, name: str, driver: Driver, journal: Journal, send: Callable[[Sequence[str]], None]
+        self, name: str, driver: Driver, journal: Journal, transaction: OpenTransaction
     ) -> None:
         self.driver = driver
         self.wanted: Settings = {}
@@ -19,10 +25,12 @@ class DriverTransaction:
         """The commands that would finish a restore that failed."""
         self._name = name
         self._journal = journal
-        self._send = send
+        self._transaction = transaction
         self._current: Settings | None = None if self._undo else {}
         """None while it is unknown how far a change got."""
         self._unread: Settings | None = None
+        self.confirm: Callable[[], None] = lambda: None
+        """To call once the platform's transaction has ended, and so the last change is made."""
 
     @property
     def touched(self) -> set[str]:
@@ -34,8 +42,8 @@ class DriverTransaction:
             self._touch(at_risk, at_risk)
             self._current = at_risk
 
-    def apply(self, wanted: Settings) -> list[str]:
-        """Set these sections, and put back any others that were touched."""
+    def apply(self, wanted: Settings, send: SendCommands) -> list[str]:
+        """Set these sections, and put back any others that were touched. Then call `confirm`."""
         self.wanted = wanted
         if wanted.keys() - self._undo.keys():
             self._current = self._snapshot()
@@ -43,7 +51,7 @@ class DriverTransaction:
         elif self.driver.is_volatile and (wanted or self._current != self._found):
             self._current = None
         target = {**self._found, **wanted}
-        commands = self._move_to(target)
+        commands = self._move_to(target, send)
         self._unread = target if commands else None
         return commands
 
@@ -86,7 +94,9 @@ class DriverTransaction:
         self.still_to_send = self._way_back(self._current)
         for _ in "the way back", "its side effects":
             if self.still_to_send:
-                self._move_to(self._found, side_effects)
+                with self._transaction() as send:
+                    self._move_to(self._found, send, side_effects)
+                self.confirm()
                 self._current = self._snapshot()
                 self.still_to_send = self._way_back(self._current)
         if self.still_to_send:
@@ -139,22 +149,29 @@ class DriverTransaction:
     def _way_back(self, current: Settings) -> list[str]:
         return self.driver.render(self._ours(current), self._found)
 
-    def _move_to(self, target: Settings, side_effects: Collection[str] = ()) -> list[str]:
+    def _move_to(
+        self, target: Settings, send: SendCommands, side_effects: Collection[str] = ()
+    ) -> list[str]:
         current = self._ours(self._snapshot() if self._current is None else self._current)
-        if commands := self.driver.render(current, target):
-            record, bounced = self._journal.record, self.driver.bounced_ports(current, target)
-            goal = {s: dict(target[s]) if s in target else None for s in self._undo}
-            for section, keys in goal.items():
-                if keys not in self._applied.setdefault(section, []):
-                    self._applied[section].append(keys)
-            record.bouncing = sorted({*record.bouncing, *bounced})
-            self._journal.save()
-            self._current = None
-            self._send(commands)
+        if not (commands := self.driver.render(current, target)):
+            self._current, self.confirm = target, lambda: None
+            return []
+        record, bounced = self._journal.record, self.driver.bounced_ports(current, target)
+        goal = {s: dict(target[s]) if s in target else None for s in self._undo}
+        for section, keys in goal.items():
+            if keys not in self._applied.setdefault(section, []):
+                self._applied[section].append(keys)
+        record.bouncing = sorted({*record.bouncing, *bounced})
+        self._journal.save()
+
+        def confirm() -> None:
             # The change is complete, so earlier values are no longer ours.
             self._applied.update({s: [keys] for s, keys in goal.items() if s not in side_effects})
             record.bouncing = sorted(set(record.bouncing) - bounced)
-        self._current = target
+            self._current = target
+
+        self._current, self.confirm = None, confirm
+        send(commands)
         return commands
 
     def _ours(self, settings: Settings) -> Settings:
@@ -171,8 +188,10 @@ class DryRunTransaction(DriverTransaction):
             self._pretended = self.driver.snapshot()
         return self._pretended
 
-    def _move_to(self, target: Settings, side_effects: Collection[str] = ()) -> list[str]:
-        commands = super()._move_to(target, side_effects)
+    def _move_to(
+        self, target: Settings, send: SendCommands, side_effects: Collection[str] = ()
+    ) -> list[str]:
+        commands = super()._move_to(target, send, side_effects)
         if commands:
             before = self._snapshot()
             changed = {s: keys for s, keys in target.items() if keys != before.get(s)}

@@ -45,7 +45,7 @@ def served(
     long_hostname: bool = False,
 ) -> Iterator[Path]:
     """Yield the lab file. The switches listen on `port` and those after it, or on any for 0."""
-    if lab.under_test[1].platform != "mock":
+    if not lab.is_mock:
         raise InputError(f"only a mock can be served, and the lab {lab.name} has none")
     lab = _in_dialect(lab, dialect) if dialect else lab
     account = Account(USERNAME, password or secrets.token_urlsafe(12), paramiko.ECDSAKey.generate())

@@ -9,17 +9,18 @@ from typing import Self
 from testbed.interfaces import Clock, Tester, Transport
 from testbed.lab import Lab
 from testbed.platforms import platform_named
+from testbed.platforms.base import SendCommands
 from testbed.safety.guards import Guarded, Scope
 from testbed.safety.journal import Journal
 from testbed.safety.recovery import review_all
 from testbed.safety.signals import never_killed_outright, uninterruptible
-from testbed.session.switch import SendCommands, Switch, restore_all
+from testbed.session.switch import Switch, restore_all
 from testbed.vocabulary import Port
 
 
 @dataclass(frozen=True)
 class Connections:
-    """The ways to a lab, by switch."""
+    """A lab's transports and journals by switch, with its clock and its tester."""
 
     transports: Mapping[str, Transport]
     journals: Mapping[str, Journal]
@@ -30,20 +31,23 @@ class Connections:
 
 
 class LabSession:
-    """With `rehearse`, that is given each switch's name and commands, and nothing is changed."""
+    """Holds the lab's switches for one run, and restores them.
+
+    With `dry_run`, that is given each switch's name and commands, and nothing is changed.
+    """
 
     def __init__(
         self,
         lab: Lab,
-        reach: Connections,
-        rehearse: Callable[[str, Sequence[str]], None] | None = None,
+        connections: Connections,
+        dry_run: Callable[[str, Sequence[str]], None] | None = None,
     ) -> None:
-        self.clock = reach.clock
+        self.clock = connections.clock
         self.notes: list[str] = []
         """What a person should know: of earlier runs and, after the restore, of this one."""
         self._lab = lab
-        self._reach = reach
-        self._rehearse = rehearse
+        self._connections = connections
+        self._dry_run = dry_run
         self._is_held = False
         self.switches = [
             self._switch(name, lab.tester_ports(name), lab.link_ports(name)) for name in lab.in_use
@@ -51,12 +55,12 @@ class LabSession:
 
     @cached_property
     def tester(self) -> Tester:
-        return self._reach.open_tester()
+        return self._connections.open_tester()
 
     @property
     def unrestored(self) -> list[str]:
         """The switches for which an earlier run has left a journal."""
-        return [name for name, journal in self._reach.journals.items() if journal.is_open]
+        return [name for name, journal in self._connections.journals.items() if journal.is_open]
 
     def recover(self, force: bool = False) -> None:
         """Finish an earlier run's restore, on the ports that its own lab file had.
@@ -65,7 +69,7 @@ class LabSession:
         """
         earlier = []
         for name in self.unrestored:
-            record = self._reach.journals[name].record
+            record = self._connections.journals[name].record
             ports = [Port(name, port) for port in record.ports if port not in record.links]
             earlier.append(self._switch(name, ports, [Port(name, end) for end in record.links]))
         review_all(earlier, force)
@@ -76,7 +80,7 @@ class LabSession:
 
     @contextmanager
     def held(self) -> Iterator[Self]:
-        if not self._rehearse:
+        if not self._dry_run:
             self.recover()
             _ = self.tester  # If it cannot be opened, no switch need be touched.
         for switch in self.switches:
@@ -94,7 +98,7 @@ class LabSession:
                 self.restore()
 
     def restore(self) -> None:
-        """Tries once. What it cannot undo stays in the journals."""
+        """Undo the run, in one try. What cannot be undone stays in the journals."""
         if self._is_held:
             with uninterruptible():
                 self._is_held = False
@@ -104,15 +108,19 @@ class LabSession:
     def _switch(self, name: str, ports: Sequence[Port], links: Sequence[Port]) -> Switch:
         lab, spec = self._lab, self._lab.switches[name]
         kind, every = platform_named(spec.platform), [*ports, *links]
-        platform = unrecorded = kind(Guarded(self._reach.transports[name]), every, spec.options)
-        if self._reach.unrecorded:
-            unrecorded = kind(Guarded(self._reach.unrecorded[name]), every, spec.options)
+        platform = unrecorded = kind(
+            Guarded(self._connections.transports[name], kind.forbids), every, spec.options
+        )
+        if self._connections.unrecorded:
+            unrecorded = kind(
+                Guarded(self._connections.unrecorded[name], kind.forbids), every, spec.options
+            )
         vlans = spec.vlans - spec.profile().reserved_vlans
         rights = lab.dedicated, lab.isolated, lab.is_virtual
         scope = Scope(frozenset(every), frozenset(links), vlans, *rights)
-        rehearse: SendCommands | None = partial(self._rehearse, name) if self._rehearse else None
-        journal = Journal() if rehearse else self._reach.journals[name]
-        return Switch(platform, scope, journal, self.clock, rehearse, self._note, unrecorded)
+        dry_run: SendCommands | None = partial(self._dry_run, name) if self._dry_run else None
+        journal = Journal() if dry_run else self._connections.journals[name]
+        return Switch(platform, scope, journal, self.clock, dry_run, self._note, unrecorded)
 
     def _note(self, text: str) -> None:
         if text not in self.notes:

@@ -24,8 +24,8 @@ def connect(
         if tap:
             tapped = {name: tap(name, one) for name, one in reached.transports.items()}
             reached = replace(reached, transports=tapped, unrecorded=reached.transports)
-        with LabSession(lab, reached).held() as hardware:
-            yield hardware
+        with LabSession(lab, reached).held() as session:
+            yield session
 
 
 @contextmanager
@@ -38,8 +38,7 @@ def reach(lab: Lab) -> Iterator[Connections]:
             else stack.enter_context(locked_journal(name, spec, lab.kept, lab.name))
             for name, spec in lab.in_use.items()
         }
-        is_mock = lab.under_test[1].platform == "mock"
-        yield _mock(lab, journals) if is_mock else _real(lab, journals, stack)
+        yield _mock(lab, journals) if lab.is_mock else _real(lab, journals, stack)
 
 
 def _mock(lab: Lab, journals: Mapping[str, Journal]) -> Connections:

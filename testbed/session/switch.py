@@ -1,13 +1,14 @@
 """The one way to change a switch: within what the lab file allows, and so that it can be undone."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
 from testbed.config import Config, is_on
 from testbed.errors import BenchError, Lacking, Unrestored
+from testbed.features.vlan import VlanDriver
 from testbed.interfaces import Clock
-from testbed.platforms.base import Platform
+from testbed.platforms.base import LinkDriver, Platform, SendCommands, Settings
 from testbed.safety.comparison import ConfigComparison, section_of
 from testbed.safety.guards import Scope, require_in_lab
 from testbed.safety.journal import Journal
@@ -17,14 +18,12 @@ from testbed.safety.transaction import DriverTransaction, DryRunTransaction
 from testbed.setting import Setting
 from testbed.vocabulary import Port
 
-SendCommands = Callable[[Sequence[str]], None]
-
 
 class Switch:
     """Applies guarded, journalled changes to one switch, and undoes them.
 
-    With `rehearse`, commands go there, and the switch is only read. `note` is given what a person
-    should know. `unrecorded` is the same platform, on a transport that keeps no transcript.
+    In a dry run, commands go to `dry_run`, and the switch is only read. `note` is given what a
+    person should know. `unrecorded` is the same platform, on a transport with no transcript.
     """
 
     def __init__(
@@ -33,7 +32,7 @@ class Switch:
         scope: Scope,
         journal: Journal,
         clock: Clock,
-        rehearse: SendCommands | None = None,
+        dry_run: SendCommands | None = None,
         note: Callable[[str], None] = lambda text: None,
         unrecorded: Platform | None = None,
     ) -> None:
@@ -43,14 +42,14 @@ class Switch:
         self.scope = scope
         self.journal = journal
         send, part = (
-            (rehearse, DryRunTransaction) if rehearse else (platform.apply, DriverTransaction)
+            (dry_run, DryRunTransaction) if dry_run else (platform.apply, DriverTransaction)
         )
-        self._is_rehearsal = rehearse is not None
-        self._is_shared = not (scope.is_private or self._is_rehearsal)
+        self._is_dry_run = dry_run is not None
+        self._is_shared = not (scope.is_private or self._is_dry_run)
         """Whether others can see what we change."""
         self._note = note
         self.retry = Retry()
-        self._claim = SwitchLock(platform, journal, clock, send)
+        self._switch_lock = SwitchLock(platform, journal, clock, send)
         self._comparison = ConfigComparison(unrecorded or platform, journal, note)
         self._touched: set[str] = set()
         """The sections that the drivers have restored."""
@@ -60,9 +59,11 @@ class Switch:
         """The VLANs that others have made or adopted since the run began."""
         self._vlans: frozenset[int] = frozenset()
         """Those that the switch may have from us."""
-        *self._parts, self._links = (
-            part(name, driver, journal, send) for name, driver in platform.drivers.items()
-        )
+        self._transaction = partial(platform.transaction, send)
+        parts = [part(*one, journal, self._transaction) for one in platform.drivers.items()]
+        self._links = [one for one in parts if isinstance(one.driver, LinkDriver)]
+        self._parts = [one for one in parts if one not in self._links]
+        self._vlan_part = next(one for one in parts if isinstance(one.driver, VlanDriver))
         self._setting_types = tuple(
             kind for driver in platform.drivers.values() for kind in driver.setting_types
         )
@@ -82,13 +83,15 @@ class Switch:
     def require_free(self) -> set[str]:
         """Raise if another run holds the switch. Return those that died holding it."""
         _ = self.free_vlans  # The first reading names a port that the switch does not have.
-        return set() if self.scope.is_private else self._claim.require_free()
+        return set() if self.scope.is_private else self._switch_lock.require_free()
 
     def begin(self) -> None:
         if reason := self.platform.bars_vlan_changes():
             raise BenchError(f"{self.name} is left alone: {reason}")
+        if self.scope.links and not self._links:
+            raise BenchError(f"{self.name} has links, and no driver that could shut them in a loop")
         # A slow console may not get through a long configuration, and can still be tested.
-        found = None if self._is_rehearsal else self._comparison.read(BenchError)
+        found = None if self._is_dry_run else self._comparison.read(BenchError)
         if not self.scope.is_private:
             self._lock()
         self._comparison.begin(found)
@@ -99,18 +102,22 @@ class Switch:
         self.journal.record.ports = [port.name for port in self.ports]
         self.journal.record.links = sorted(port.name for port in self.scope.links)
         # Switches that roll back one by one could close a loop between them.
-        self._claim.take(with_timer=self.scope.dedicated and not self.scope.links)
-        if not self._is_rehearsal:
-            self._claim.confirm()
+        self._switch_lock.take(with_timer=self.scope.dedicated and not self.scope.links)
+        if not self._is_dry_run:
+            self._switch_lock.confirm()
 
     def renew(self) -> None:
         """Keep the lock and the rollback timer from running out."""
-        self._claim.renew()
+        self._switch_lock.renew()
 
     def require(self, setting: Setting) -> None:
         """Raise `Lacking` unless the lab file gives a setting's rights, and it has a driver."""
         self.scope.require_rights(setting.rights())
         self._require_driver(setting)
+
+    def _require_drivers(self, config: Config) -> None:
+        for setting in config.settings():
+            self._require_driver(setting)
 
     def _require_driver(self, setting: Setting) -> None:
         if not isinstance(setting, self._setting_types):
@@ -124,15 +131,13 @@ class Switch:
             # A colleague may have been quick.
             self._taken |= self.platform.vlans_in_use() & vlans - self._vlans
         self.scope.guard(config, self._found_in_use | self._taken)
-        for setting in config.settings():
-            self._require_driver(setting)
-        parts = [*self._parts, self._links]
-        wanted = [part.driver.settings(config) for part in parts]
+        self._require_drivers(config)
+        wanted = {part: part.driver.settings(config) for part in [*self._parts, *self._links]}
         self.renew()
-        has_left_some = [self._hand_over(*pair) for pair in zip(parts, wanted, strict=True)]
+        has_left_some = {part: self._hand_over(part, staying) for part, staying in wanted.items()}
         self._vlans |= vlans
-        commands = [c for part, one in zip(parts, wanted, strict=True) for c in part.apply(one)]
-        if has_left_some[0]:
+        commands = self._commit(wanted)
+        if has_left_some[self._vlan_part]:
             self._taken |= self.platform.vlans_in_use() & self._vlans - config.vlans
             self.scope.guard(config, self._taken)  # The case itself may have wanted it deleted.
         self._vlans = vlans
@@ -140,20 +145,30 @@ class Switch:
 
     def unmet(self) -> list[str]:
         """Read back the last change, ports' modes aside, and say what does not show yet."""
-        return [line for part in [*self._parts[1:], self._links] for line in part.unmet()]
+        parts = [part for part in [*self._parts, *self._links] if part is not self._vlan_part]
+        return [line for part in parts for line in part.unmet()]
 
     def settle(self) -> None:
-        """Call once the last change has been read back."""
-        self._parts[0].forget_removed(verify=self._is_shared)
+        """Stop journalling the VLANs that were removed. Call it after the read-back."""
+        self._vlan_part.forget_removed(verify=self._is_shared)
 
     def shut(self, ports: Collection[Port]) -> list[str]:
         """Shut these ports as well, and change nothing else."""
         self.scope.guard(config := Config(shut=frozenset(ports)), frozenset())
-        return self._links.apply({**self._links.wanted, **self._links.driver.settings(config)})
+        self._require_drivers(config)
+        return self._commit({p: {**p.wanted, **p.driver.settings(config)} for p in self._links})
+
+    def _commit(self, wanted: Mapping[DriverTransaction, Settings]) -> list[str]:
+        """Make each driver's change, all in one transaction of the platform."""
+        with self._transaction() as send:
+            commands = [line for part, one in wanted.items() for line in part.apply(one, send)]
+        for part in wanted:
+            part.confirm()
+        return commands
 
     @property
     def parts_in_restore_order(self) -> list[DriverTransaction]:
-        return [*reversed(self._parts), self._links]
+        return [*reversed(self._parts), *self._links]
 
     @property
     def unknown_parts(self) -> list[str]:
@@ -167,7 +182,7 @@ class Switch:
 
     def marked_ports(self) -> list[Port]:
         """Read which ports have the mark of the journal's run."""
-        return self._claim.marked_ports()
+        return self._switch_lock.marked_ports()
 
     def has_lost_lock(self) -> bool:
         """Whether all marks are gone, as after a rollback, a reload or a lease that ran out."""
@@ -191,7 +206,7 @@ class Switch:
             if problems:
                 again = ""
                 if self.journal.path:
-                    self._claim.bar_others(self._released)
+                    self._switch_lock.bar_others(self._released)
                     again = f"; `hil restore` tries again from {self.journal.path}"
                 causes = "\n".join(dict.fromkeys(problems))
                 raise Unrestored(f"{self.name} is not as it was found{again}: {causes}")
@@ -202,7 +217,7 @@ class Switch:
         problems = [text for part in reversed(self._parts) for text in self._restore(part)]
         problems += self.unknown_parts
         if not (problems and self.scope.links):  # Half restored, it could close a loop.
-            problems += self._restore(self._links)
+            problems += [text for part in self._links for text in self._restore(part)]
         for part in self._parts:  # Restoring the others may have made the switch drop these.
             if part.driver.is_volatile and not part.still_to_send:
                 problems += self._restore(part, is_last_time=not problems)
@@ -232,8 +247,8 @@ class Switch:
     def _finish(self, force: bool) -> None:
         """Take the lock off, and compare the whole configuration."""
         ours = self.ports
-        if self._is_rehearsal:
-            self._claim.release(self.ports if self.journal.is_open else [])
+        if self._is_dry_run:
+            self._switch_lock.release(self.ports if self.journal.is_open else [])
             return
         if self.journal.is_open:
             ours = self._released = self.retry(self.marked_ports)
@@ -243,7 +258,7 @@ class Switch:
         self.retry(partial(self._comparison.finish, touched, force))
 
     def _release(self) -> None:
-        self._claim.release(self._released)
+        self._switch_lock.release(self._released)
         for port, label in self.platform.labels().items():
             if label != (found := self.journal.record.labels.get(port.name, label)):
                 text = f"the description of {port} was {found!r}, and is {label!r}"
@@ -265,7 +280,7 @@ def require_support(switches: Collection[Switch], setting: Setting) -> None:
 
 
 def restore_all(switches: Sequence[Switch], force: bool = False) -> None:
-    """With every link shut first, none comes up before both of its switches are restored."""
+    """Restore each switch. Links are shut first, so none is up until both ends are restored."""
     for switch in switches:
         try:
             if switch.scope.links and any(switch.journal.record.parts.values()):

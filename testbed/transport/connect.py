@@ -29,12 +29,12 @@ class Route(NamedTuple):
     local_address: str
 
 
-def dial(spec: SwitchSpec, open_socket: OpenSocket, stack: ExitStack) -> Route:
+def connect_to(spec: SwitchSpec, open_socket: OpenSocket, stack: ExitStack) -> Route:
     """Connect to the switch. Closing `stack` hangs up."""
     if spec.jump is None:
         return _connect(spec, open_socket, stack)
     with explained(spec, spec.jump):
-        wire = _connect(spec.jump, open_socket, stack)
+        route = _connect(spec.jump, open_socket, stack)
         client = stack.enter_context(paramiko.SSHClient())  # It refuses a host it does not know.
         if known_hosts(spec).is_file():
             client.load_system_host_keys(str(known_hosts(spec)))
@@ -46,7 +46,7 @@ def dial(spec: SwitchSpec, open_socket: OpenSocket, stack: ExitStack) -> Route:
             key_filename=spec.jump.key_file and str(spec.jump.key_file),
             look_for_keys=has_no_credentials(spec.jump),
             allow_agent=has_no_credentials(spec.jump),
-            sock=wire.stream,
+            sock=route.stream,
             timeout=CONNECT_SECONDS,
         )
     try:
@@ -55,7 +55,7 @@ def dial(spec: SwitchSpec, open_socket: OpenSocket, stack: ExitStack) -> Route:
         )
     except paramiko.SSHException as error:
         raise OSError(f"the jump host {spec.jump.host} could not reach it: {error}") from None
-    return wire._replace(stream=channel)
+    return route._replace(stream=channel)
 
 
 def trust(spec: SwitchSpec, open_socket: OpenSocket = socket.socket) -> dict[str, str]:
@@ -66,12 +66,12 @@ def trust(spec: SwitchSpec, open_socket: OpenSocket = socket.socket) -> dict[str
     fingerprints = {}
     if spec.jump:
         with explained(spec, spec.jump), ExitStack() as stack:
-            wire = _connect(spec.jump, open_socket, stack)
-            fingerprints[_entry(spec.jump)] = _record(spec.jump, wire, known_hosts(spec))
+            route = _connect(spec.jump, open_socket, stack)
+            fingerprints[_entry(spec.jump)] = _record(spec.jump, route, known_hosts(spec))
     if spec.protocol == "ssh":
         with explained(spec, spec), ExitStack() as stack:
-            wire = dial(spec, open_socket, stack)
-            fingerprints[_entry(spec)] = _record(spec, wire, known_hosts(spec))
+            route = connect_to(spec, open_socket, stack)
+            fingerprints[_entry(spec)] = _record(spec, route, known_hosts(spec))
     return fingerprints
 
 
@@ -120,21 +120,21 @@ def _connect(host: SwitchSpec | JumpHost, open_socket: OpenSocket, stack: ExitSt
     failure = OSError("no address")
     found = socket.getaddrinfo(host.host, _port(host), type=socket.SOCK_STREAM)
     for family, kind, _, _, address in found:
-        wire = stack.enter_context(open_socket(family, kind))
+        route = stack.enter_context(open_socket(family, kind))
         try:
-            wire.settimeout(CONNECT_SECONDS)
-            wire.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-            wire.connect(address)
+            route.settimeout(CONNECT_SECONDS)
+            route.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            route.connect(address)
         except OSError as error:
             failure = error
         else:
-            return Route(wire, wire.getsockname()[0])
+            return Route(route, route.getsockname()[0])
     raise failure
 
 
-def _record(host: SwitchSpec | JumpHost, wire: Route, path: Path) -> str:
+def _record(host: SwitchSpec | JumpHost, route: Route, path: Path) -> str:
     known = paramiko.HostKeys(str(path) if path.is_file() else None).lookup(_entry(host)) or {}
-    with closing(paramiko.Transport(wire.stream)) as ssh:
+    with closing(paramiko.Transport(route.stream)) as ssh:
         # A host has keys of several types: ask first for one that is known.
         offer = ssh.get_security_options()
         offer.key_types = sorted(offer.key_types, key=lambda kind: _key_type(kind) not in known)
@@ -144,9 +144,9 @@ def _record(host: SwitchSpec | JumpHost, wire: Route, path: Path) -> str:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         ends_mid_line = path.is_file() and path.read_bytes()[-1:] not in (b"", b"\n")
         with path.open("a") as file:
-            file.write(
-                "\n" * ends_mid_line + f"{_entry(host)} {key.get_name()} {key.get_base64()}\n"
-            )
+            if ends_mid_line:
+                file.write("\n")
+            file.write(f"{_entry(host)} {key.get_name()} {key.get_base64()}\n")
     elif key not in known.values():
         raise paramiko.SSHException("its key does not match")
     return str(key.fingerprint)

@@ -16,10 +16,10 @@ from testbed.errors import BenchError, abridged
 from testbed.interfaces import OpenSocket
 from testbed.lab import SwitchSpec
 from testbed.platforms.base import Terminal
-from testbed.transport import prompt as screen
+from testbed.transport import prompt as prompts
 from testbed.transport.connect import (
     CONNECT_SECONDS,
-    dial,
+    connect_to,
     explained,
     has_no_credentials,
     known_hosts,
@@ -28,7 +28,6 @@ from testbed.transport.connect import (
 
 REPLY_SECONDS = 60
 
-_LIKE_IOS = ("cisco_ios", "cisco_xe", "cisco_nxos", "arista_eos")
 _ANY_PROMPT = r"(?m:^)[A-Za-z0-9][^\s#>]*[>#] ?"
 _PASSWORD_PROMPT = r"(?m:^)Password: ?"
 _BASE_LENGTH = 16  # IOS shortens a long host name in the prompts of configuration mode.
@@ -41,7 +40,7 @@ class SshTransport:
         self._spec = spec
         self._terminal = terminal
         self._open_socket = open_socket
-        self._is_like_ios = terminal.device_type in _LIKE_IOS
+        self._is_like_ios = terminal.is_like_ios
         self._connection: BaseConnection | None = None
         self._opened = ExitStack()
         self._local_address = ""
@@ -91,9 +90,9 @@ class SshTransport:
         spec, is_telnet = self._spec, self._spec.protocol == "telnet"
         if is_telnet and not self._is_like_ios:
             raise BenchError(f"the platform {spec.platform} cannot be driven over telnet")
-        stream, self._local_address = dial(spec, self._open_socket, self._opened)
+        stream, self._local_address = connect_to(spec, self._open_socket, self._opened)
         connection: BaseConnection = ConnectHandler(
-            device_type=self._terminal.device_type + "_telnet" * is_telnet,
+            device_type=self._terminal.device_type + ("_telnet" if is_telnet else ""),
             auto_connect=False,
             sock=stream,
             host=spec.host,
@@ -110,7 +109,7 @@ class SshTransport:
             conn_timeout=CONNECT_SECONDS,
             default_enter="\r" if is_telnet else "\n",
         )
-        if is_telnet:  # netmiko would dial by itself, and not through the jump host.
+        if is_telnet:  # netmiko would connect by itself, and not through the jump host.
             connection.remote_conn = telnet = Telnet()  # type: ignore[no-untyped-call]
             telnet.sock = stream
             connection.channel = TelnetChannel(telnet, connection.encoding)
@@ -188,14 +187,14 @@ class SshTransport:
         """Block on the channel: `send_command` would spend 80 ms a line asleep."""
         channel: Any = connection.remote_conn
         deadline = time.monotonic() + REPLY_SECONDS
-        while not (match := screen.reply(received, echo, prompt)):
+        while not (match := prompts.reply(received, echo, prompt)):
             left = deadline - time.monotonic()
             if left <= 0 or not select.select([channel], [], [], left)[0]:
                 raise TimeoutError(f"no prompt within {REPLY_SECONDS} s of {what}")
             if (more := _next_text(connection)) is None:
                 raise EOFError(f"the connection closed during {what}")
             received += more
-            if more and echo is not None and screen.waits_for_key(received):
+            if more and echo is not None and prompts.waits_for_key(received):
                 connection.write_channel(" ")
         return match
 

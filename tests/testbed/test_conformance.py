@@ -6,8 +6,8 @@ import pytest
 
 from testbed.conformance.checks import outcomes
 from testbed.lab import load_lab
+from testbed.platforms.ios_family.fdb import IosMacTable
 from testbed.platforms.ios_family.links import IosLinks
-from testbed.platforms.ios_family.mac_table import IosMacTable
 from testbed.platforms.ios_family.platform import IosFamily
 from testbed.session.opening import connect
 from tests.support import hil, mock_lab, need_open_vswitch

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from testbed.errors import BenchError
+from testbed.platforms.driver import PlatformDriver
 from testbed.platforms.ios_family.dialect import Dialect, Send
 from testbed.platforms.parsing import Row, parse
 from testbed.vocabulary import Port, port_key
@@ -76,3 +77,12 @@ def configuring(lines: Sequence[str]) -> list[str]:
 
 def dotted(mac: str) -> str:
     return bytes.fromhex(mac.replace(":", "")).hex(".", 2)
+
+
+class IosDriver(PlatformDriver):
+    """The base of each driver for a command line like that of IOS."""
+
+    @property
+    def _cli(self) -> Cli:
+        cli: Cli = self.platform.cli
+        return cli

@@ -3,16 +3,13 @@
 from collections.abc import Mapping
 
 from testbed.platforms.base import LinkDriver
-from testbed.platforms.ios_family.cli import Cli, configuring
+from testbed.platforms.ios_family.cli import IosDriver, configuring
 from testbed.vocabulary import Port
 
 COMMANDS = {"up": "no shutdown", "down": "shutdown"}
 
 
-class IosLinks(LinkDriver):
-    def __init__(self, cli: Cli) -> None:
-        self._cli = cli
-
+class IosLinks(IosDriver, LinkDriver):
     def enabled(self) -> dict[Port, bool]:
         cli = self._cli
         statuses = cli.statuses() if cli.dialect.hides_shutdown else {}

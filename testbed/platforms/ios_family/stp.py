@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from testbed.config import Config
 from testbed.errors import Lacking
-from testbed.platforms.base import Settings, StpDriver
-from testbed.platforms.ios_family.cli import Cli, configuring
-from testbed.stp import (
+from testbed.features.stp import (
     DISABLED,
     FORWARD_DELAY,
     MAX_AGE,
@@ -14,8 +12,12 @@ from testbed.stp import (
     SpanningTree,
     Standing,
     State,
+    StpDriver,
     StpPort,
 )
+from testbed.platforms.base import Settings
+from testbed.platforms.ios_family.cli import IosDriver, configuring
+from testbed.platforms.ios_family.dialect import StpSyntax
 from testbed.vocabulary import Port, parse_vlans
 
 # Cisco's abbreviations, and Arista's words.
@@ -36,15 +38,15 @@ TIMERS = ("hello-time", "max-age", "forward-time")
 AUTO_EDGE = "portfast auto"
 
 
-class IosStp(StpDriver):
+class IosStp(IosDriver, StpDriver):
     """A key is the words after `spanning-tree`. Each switch-wide one is a section of its own.
 
     A default is never shown, so it is a section without its key.
     """
 
-    def __init__(self, cli: Cli) -> None:
-        self._cli = cli
-        self._syntax = cli.dialect.stp
+    @property
+    def _syntax(self) -> StpSyntax:
+        return self._cli.dialect.stp
 
     def standings(self, tree: SpanningTree) -> dict[Port, Standing]:
         shown = {
@@ -141,6 +143,6 @@ def _port_keys(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
 def _changes(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[str]:
     for key in sorted(key for key in {*old, *new} if old.get(key) != new.get(key)):
         if key == AUTO_EDGE:
-            yield f"{'no ' * (key in new)}spanning-tree {key}"
+            yield f"no spanning-tree {key}" if key in new else f"spanning-tree {key}"
         else:
             yield f"spanning-tree {key} {new[key]}" if key in new else f"no spanning-tree {key}"

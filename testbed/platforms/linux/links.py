@@ -3,14 +3,11 @@
 from collections.abc import Mapping
 
 from testbed.platforms.base import LinkDriver
-from testbed.platforms.linux.tools import Tools
+from testbed.platforms.linux.tools import LinuxDriver
 from testbed.vocabulary import Port
 
 
-class LinuxLinks(LinkDriver):
-    def __init__(self, tools: Tools) -> None:
-        self._tools = tools
-
+class LinuxLinks(LinuxDriver, LinkDriver):
     def enabled(self) -> dict[Port, bool]:
         return {port: "UP" in row.flags for port, row in self._tools.interfaces().items()}
 

@@ -4,19 +4,26 @@ from typing import cast
 
 from testbed.config import Config
 from testbed.errors import Lacking
-from testbed.platforms.base import Settings, StpDriver
+from testbed.features.stp import (
+    DISABLED,
+    FORWARD_DELAY,
+    HELLO,
+    MAX_AGE,
+    Role,
+    SpanningTree,
+    Standing,
+    State,
+    StpDriver,
+)
+from testbed.platforms.base import Settings
 from testbed.platforms.linux.replies import BridgeData, PortData
-from testbed.platforms.linux.tools import BRIDGE, Tools
-from testbed.stp import DISABLED, FORWARD_DELAY, HELLO, MAX_AGE, Role, SpanningTree, Standing, State
+from testbed.platforms.linux.tools import BRIDGE, LinuxDriver
 from testbed.vocabulary import Port
 
 BRIDGE_KEYS = ("priority", "hello_time", "max_age", "forward_delay", "stp_state")
 
 
-class LinuxStp(StpDriver):
-    def __init__(self, tools: Tools) -> None:
-        self._tools = tools
-
+class LinuxStp(LinuxDriver, StpDriver):
     def standings(self, tree: SpanningTree) -> dict[Port, Standing]:
         bridge, rows = self._tools.bridge_data(), self._tools.interfaces()
         return {port: _standing(bridge, row.linkinfo.info_slave_data) for port, row in rows.items()}

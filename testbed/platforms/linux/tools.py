@@ -9,6 +9,7 @@ from typing import TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from testbed.errors import BenchError, abridged, unknown
+from testbed.platforms.driver import PlatformDriver
 from testbed.platforms.linux.replies import Bridge, BridgeData, Interface, Membership
 from testbed.platforms.parsing import Unreadable
 from testbed.platforms.shell import ShellPlatform
@@ -80,3 +81,12 @@ class Tools:
             }
             for row in self.read(list[Membership], "bridge", "-compressvlans", "vlan", "show")
         }
+
+
+class LinuxDriver(PlatformDriver):
+    """The base of each driver for the Linux bridge."""
+
+    @property
+    def _tools(self) -> Tools:
+        tools: Tools = self.platform.tools
+        return tools

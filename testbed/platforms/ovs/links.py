@@ -3,14 +3,11 @@
 from collections.abc import Mapping
 
 from testbed.platforms.base import LinkDriver
-from testbed.platforms.ovs.tools import Tools
+from testbed.platforms.ovs.tools import OvsDriver
 from testbed.vocabulary import Port
 
 
-class OvsLinks(LinkDriver):
-    def __init__(self, tools: Tools) -> None:
-        self._tools = tools
-
+class OvsLinks(OvsDriver, LinkDriver):
     def enabled(self) -> dict[Port, bool]:
         return {port: row["admin_state"] == "up" for port, row in self._tools.interfaces().items()}
 

@@ -7,9 +7,17 @@ from typing import cast
 
 from testbed.config import Config
 from testbed.errors import Lacking, Rejected
-from testbed.platforms.base import Settings, StpDriver
-from testbed.platforms.ovs.tools import Tools
-from testbed.stp import DISABLED, FORWARD_DELAY, MAX_AGE, SpanningTree, Standing, StpPort
+from testbed.features.stp import (
+    DISABLED,
+    FORWARD_DELAY,
+    MAX_AGE,
+    SpanningTree,
+    Standing,
+    StpDriver,
+    StpPort,
+)
+from testbed.platforms.base import Settings
+from testbed.platforms.ovs.tools import OvsDriver
 from testbed.vocabulary import Port
 
 OURS = re.compile(
@@ -18,11 +26,8 @@ OURS = re.compile(
 )
 
 
-class OvsStp(StpDriver):
+class OvsStp(OvsDriver, StpDriver):
     """A section is a table and a row of it."""
-
-    def __init__(self, tools: Tools) -> None:
-        self._tools = tools
 
     @cached_property
     def _other_ports(self) -> list[str]:
@@ -89,7 +94,11 @@ class OvsStp(StpDriver):
         if not words:
             return []
         stops = any(word.endswith("stp_enable=false") for word in words)
-        return [self._tools.vsctl(*words), *self._flood_again() * stops, self._tools.purge]
+        return [
+            self._tools.vsctl(*words),
+            *(self._flood_again() if stops else []),
+            self._tools.purge,
+        ]
 
     def _flood_again(self) -> list[str]:
         """Version 3.1 floods nothing to a port that was forwarding when the tree was turned off,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from testbed.platforms.driver import PlatformDriver
 from testbed.platforms.parsing import Row, Unreadable, parse
 from testbed.platforms.shell import ShellPlatform
 from testbed.vocabulary import Port
@@ -57,3 +58,12 @@ class Tools:
     def numbers(self) -> dict[Port, int]:
         """Each port's OpenFlow number."""
         return {port: int(row["ofport"]) for port, row in self.interfaces().items()}
+
+
+class OvsDriver(PlatformDriver):
+    """The base of each driver for Open vSwitch."""
+
+    @property
+    def _tools(self) -> Tools:
+        tools: Tools = self.platform.tools
+        return tools

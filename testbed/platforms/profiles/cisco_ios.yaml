@@ -1,10 +1,1 @@
-version: 1
-reserved_vlans: 1002-1005
-# Catalyst models differ on the traits that are left out, so a lab file states them.
-traits:
-  access_accepts_own_tag:
-    value: false
-    source: "notes.networklessons.com, VLANs - when a tagged frame arrives on an access port"
-  mac_acl_filters_ip:
-    value: false
-    source: "Catalyst configuration guides, Port ACLs: MAC lists filter non-IP traffic"
+../cisco_ios/profile.yaml

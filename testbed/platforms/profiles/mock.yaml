@@ -1,10 +1,1 @@
-version: 1
-reserved_vlans: 1002-1005
-traits:
-  access_accepts_own_tag: {value: false, source: "the mock's default, like a Catalyst 2960"}
-  service_tag_selects_vlan: {value: false, source: "the mock is a C-VLAN bridge"}
-  forwards_group_source: {value: false, source: "the mock's default, like a Catalyst 4500"}
-  mac_acl_filters_ip: {value: false, source: "the mock's MAC lists, like a Catalyst's"}
-  counts_acl_hits: {value: true, source: "the mock counts every match"}
-  drops_oversize: {value: true, source: "the mock has an MTU of 1500, and its tester has none"}
-limits: {acl_entries: 2000, mac_entries: 1024}
+../mock/profile.yaml

@@ -2,17 +2,15 @@
 
 from testbed.config import Config
 from testbed.errors import Lacking
-from testbed.platforms.base import MacTableDriver, Settings
-from testbed.platforms.ios_family.cli import Cli, configuring, dotted
+from testbed.features.fdb import MacTableDriver
+from testbed.platforms.base import Settings
+from testbed.platforms.ios_family.cli import IosDriver, configuring, dotted
 
 AGEING = "mac address-table aging-time"
 
 
-class IosMacTable(MacTableDriver):
+class IosMacTable(IosDriver, MacTableDriver):
     """A section is the start of a line of configuration, and its one key is the rest."""
-
-    def __init__(self, cli: Cli) -> None:
-        self._cli = cli
 
     def entries(self, vlan: int) -> dict[str, str]:
         command = f"show mac address-table vlan {vlan}"
@@ -51,7 +49,8 @@ class IosMacTable(MacTableDriver):
     def render(self, old: Settings, new: Settings) -> list[str]:
         gone = [s for s in old if s != AGEING and old[s] != new.get(s)]
         lines = [f"no {section} {old[section]['rest']}" for section in gone]
-        lines += [f"no {AGEING}"] * (AGEING in old and AGEING not in new)
+        if AGEING in old and AGEING not in new:
+            lines.append(f"no {AGEING}")
         lines += [f"{s} {keys['rest']}" for s, keys in new.items() if keys != old.get(s)]
         return configuring(lines)
 

@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from testbed.acl import Acl, Deny, Permit, Ports, Rule, span
 from testbed.config import Config
 from testbed.errors import BenchError, Lacking
-from testbed.platforms.base import AclDriver, Settings
-from testbed.platforms.ovs.tools import Tools
+from testbed.features.acl import Acl, AclDriver, Deny, Permit, Ports, Rule, span
+from testbed.platforms.base import Settings
+from testbed.platforms.ovs.tools import OvsDriver
 from testbed.platforms.parsing import Row
 from testbed.vocabulary import Port
 
@@ -21,10 +21,7 @@ FIRST_RULE, IMPLICIT_DENY = 65000, 40000
 HIGHEST_PRIORITY = 65535
 
 
-class OvsAcls(AclDriver):
-    def __init__(self, tools: Tools) -> None:
-        self._tools = tools
-
+class OvsAcls(OvsDriver, AclDriver):
     def hits(self, acl: Acl) -> list[int]:
         packets = Counter[int]()
         for port, row in self._flows():

@@ -1,10 +1,12 @@
 """Arista EOS."""
 
 import secrets
+from pathlib import Path
 
-from testbed.platforms.base import PROFILES, RollbackTimer, Terminal
+from testbed.platforms.base import RollbackTimer, Terminal
 from testbed.platforms.ios_family.dialect import AclSyntax, Dialect, Network, Send, StpSyntax
-from testbed.platforms.ios_family.platform import MODE, PROMPT, IosFamily
+from testbed.platforms.ios_family.platform import PROMPT, IosFamily
+from testbed.platforms.ios_family.vlan import MODE
 
 
 def _network(network: Network) -> str:
@@ -59,5 +61,5 @@ EOS = Dialect(
 
 class AristaEos(IosFamily):
     dialect = EOS
-    profile = PROFILES / "arista_eos.yaml"
+    profile = Path(__file__).with_name("profile.yaml")
     terminal = Terminal(device_type="arista_eos", prompt=PROMPT)

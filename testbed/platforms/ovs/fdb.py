@@ -4,17 +4,15 @@ from collections.abc import Mapping
 
 from testbed.config import Config
 from testbed.errors import Lacking
-from testbed.platforms.base import MacTableDriver, Settings
-from testbed.platforms.ovs.tools import Tools
+from testbed.features.fdb import MacTableDriver
+from testbed.platforms.base import Settings
+from testbed.platforms.ovs.tools import OvsDriver
 from testbed.platforms.parsing import Row
 
 AGEING = "other_config:mac-aging-time"
 
 
-class OvsMacTable(MacTableDriver):
-    def __init__(self, tools: Tools) -> None:
-        self._tools = tools
-
+class OvsMacTable(OvsDriver, MacTableDriver):
     def entries(self, vlan: int) -> dict[str, str]:
         return {row["mac"]: row["port"] for row in self._rows() if int(row["vlan"]) == vlan}
 

@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from testbed.acl import Acl, Family, Permit, Ports, Rule, span
 from testbed.config import Config
-from testbed.platforms.base import AclDriver, Settings
-from testbed.platforms.ios_family.cli import Cli, configuring
+from testbed.features.acl import Acl, AclDriver, Family, Permit, Ports, Rule, span
+from testbed.platforms.base import Settings
+from testbed.platforms.ios_family.cli import IosDriver, configuring
+from testbed.platforms.ios_family.dialect import AclSyntax
 
 SHOWN_AS: dict[str, Family] = {
     **dict.fromkeys(["Extended MAC", "MAC"], "mac"),
@@ -26,12 +27,12 @@ class _Entry(NamedTuple):
     hits: int
 
 
-class IosAcls(AclDriver):
+class IosAcls(IosDriver, AclDriver):
     """A list's keys are its rules, with their numbers. A port's are its lists, by family."""
 
-    def __init__(self, cli: Cli) -> None:
-        self._cli = cli
-        self._syntax = cli.dialect.acl
+    @property
+    def _syntax(self) -> AclSyntax:
+        return self._cli.dialect.acl
 
     def hits(self, acl: Acl) -> list[int]:
         return [entry.hits for entry in self._lists().get(self._section(acl), [])]

@@ -5,12 +5,12 @@ import zlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from testbed.acl import Acl, Deny, Permit, Rule, span
 from testbed.config import Config
 from testbed.errors import BenchError
-from testbed.platforms.base import AclDriver, Settings
+from testbed.features.acl import Acl, AclDriver, Deny, Permit, Rule, span
+from testbed.platforms.base import Settings
 from testbed.platforms.linux.replies import Ruleset
-from testbed.platforms.linux.tools import Tools
+from testbed.platforms.linux.tools import LinuxDriver
 
 # A table's name has the port and a checksum of the rules: it says whose a table is, and which.
 OURS = re.compile(r"hil_(?P<port>.+)_[0-9a-f]{8}")
@@ -24,10 +24,7 @@ PROTOCOLS = {"icmp": 1, "tcp": 6, "udp": 17}
 ICMPV6 = 58
 
 
-class LinuxAcls(AclDriver):
-    def __init__(self, tools: Tools) -> None:
-        self._tools = tools
-
+class LinuxAcls(LinuxDriver, AclDriver):
     def hits(self, acl: Acl) -> list[int]:
         table, _ = _table(acl)
         listed = self._tools.read(Ruleset, "nft", "list", "chain", "bridge", table, "rules")

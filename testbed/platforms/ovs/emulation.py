@@ -5,17 +5,19 @@ import socket
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from testbed.emulated.namespace import STEP_SECONDS, Namespace
 from testbed.errors import BenchError
+from testbed.platforms.base import Emulation
 from testbed.transport.clock import RealClock
+
+REPLY_SECONDS = 30
 
 
 class SkippingClock(RealClock):
     """Real time, so that frames get their real deadlines, plus all that the switches skipped."""
 
-    def __init__(self, hosts: Iterable[Namespace]) -> None:
+    def __init__(self, roots: Iterable[Path]) -> None:
         self._skipped = 0.0
-        folders = [host.path("/run/openvswitch") for host in hosts]
+        folders = [root / "run/openvswitch" for root in roots]
         self._controls = [path for one in folders for path in one.glob("ovs-vswitchd.*.ctl")]
 
     def now(self) -> float:
@@ -33,7 +35,7 @@ def _warp(control: Path, milliseconds: int) -> None:
     request = {"id": 0, "method": "time/warp", "params": [str(milliseconds)]}
     try:
         with socket.socket(socket.AF_UNIX) as connection:
-            connection.settimeout(STEP_SECONDS)
+            connection.settimeout(REPLY_SECONDS)
             connection.connect(str(control))
             connection.sendall(json.dumps(request).encode())
             reply = connection.recv(4096)
@@ -43,7 +45,7 @@ def _warp(control: Path, milliseconds: int) -> None:
         raise BenchError(f"Open vSwitch did not skip time: {reply!r}")
 
 
-def limited(limits: Mapping[str, int]) -> str:
+def _limits_script(limits: Mapping[str, int]) -> str:
     """Return a script that gives the bridge `$1` real limits of the stated sizes."""
     script = "ovs-vsctl"
     if "mac_entries" in limits:
@@ -54,3 +56,11 @@ def limited(limits: Mapping[str, int]) -> str:
             ' overflow_policy=refuse -- set bridge "$1" flow_tables:0=@table'
         )
     return f"{script} -- show"
+
+
+EMULATION = Emulation(
+    script=Path(__file__).with_name("start.sh"),
+    packages={"ovs-vswitchd": "openvswitch-switch"},
+    limits_script=_limits_script,
+    skipping_clock=SkippingClock,
+)

@@ -1,9 +1,12 @@
 """Cisco NX-OS on Nexus switches. Its rollback has no timer."""
 
-from testbed.platforms.base import PROFILES, Terminal
+from pathlib import Path
+
+from testbed.platforms.base import Terminal
 from testbed.platforms.ios_family.cli import dotted
 from testbed.platforms.ios_family.dialect import AclSyntax, Dialect, Send, StpSyntax
-from testbed.platforms.ios_family.platform import MODE, PROMPT, IosFamily
+from testbed.platforms.ios_family.platform import LASTING_COMMAND, PROMPT, IosFamily
+from testbed.platforms.ios_family.vlan import MODE
 
 
 def _runs_vtp(send: Send) -> bool:
@@ -49,6 +52,7 @@ NXOS = Dialect(
 
 class CiscoNxos(IosFamily):
     dialect = NXOS
-    profile = PROFILES / "cisco_nxos.yaml"
+    forbidden_commands = rf"(?i)(?:^|{NXOS.separator}){LASTING_COMMAND}"
+    profile = Path(__file__).with_name("profile.yaml")
     # Some versions ask before they replace a trunk's VLANs.
     terminal = Terminal(device_type="cisco_nxos", prompt=PROMPT, setup="terminal dont-ask")

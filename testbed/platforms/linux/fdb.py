@@ -3,19 +3,17 @@
 from collections.abc import Mapping, Sequence
 
 from testbed.config import Config
-from testbed.platforms.base import MacTableDriver, Settings
+from testbed.features.fdb import MacTableDriver
+from testbed.platforms.base import Settings
 from testbed.platforms.linux.replies import FdbEntry
-from testbed.platforms.linux.tools import Tools
+from testbed.platforms.linux.tools import LinuxDriver
 
 AGEING = "ageing"
 # Unless it is sticky, a static entry follows its host to another port.
 PINNED = "static sticky"
 
 
-class LinuxMacTable(MacTableDriver):
-    def __init__(self, tools: Tools) -> None:
-        self._tools = tools
-
+class LinuxMacTable(LinuxDriver, MacTableDriver):
     def entries(self, vlan: int) -> dict[str, str]:
         return {row.mac: row.ifname for row in self._rows() if row.vlan == self._id(vlan)}
 
@@ -27,7 +25,8 @@ class LinuxMacTable(MacTableDriver):
         vlans = self._tools.vlans()
         for row in self._rows():
             if row.state in ("static", "permanent"):
-                keys = {"port": row.ifname, "kind": row.state + " sticky" * ("sticky" in row.flags)}
+                kind = f"{row.state} sticky" if "sticky" in row.flags else row.state
+                keys = {"port": row.ifname, "kind": kind}
                 if row.vlan and row.vlan not in vlans.get(row.ifname, {}):
                     keys["left_vlan"] = str(row.vlan)
                 found[_address(row.mac, row.vlan)] = keys

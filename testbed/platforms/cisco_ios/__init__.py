@@ -1,9 +1,10 @@
 """Cisco IOS and IOS XE on Catalyst switches."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from testbed.errors import Rejected
-from testbed.platforms.base import PROFILES, RollbackTimer, Terminal
+from testbed.platforms.base import RollbackTimer, Terminal
 from testbed.platforms.ios_family.cli import dotted
 from testbed.platforms.ios_family.dialect import AclSyntax, Dialect, Network, Send, StpSyntax
 from testbed.platforms.ios_family.platform import PROMPT, IosFamily
@@ -59,7 +60,7 @@ IOS = Dialect(
 
 class CiscoIos(IosFamily):
     dialect = IOS
-    profile = PROFILES / "cisco_ios.yaml"
+    profile = Path(__file__).with_name("profile.yaml")
     terminal = Terminal(device_type="cisco_ios", prompt=PROMPT)
 
 

@@ -1,0 +1,211 @@
+"""Ports' modes and VLANs."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from testbed.config import Access, Config, PortMode, Trunk
+from testbed.errors import BenchError, Lacking
+from testbed.platforms.base import (
+    Platform,
+    Settings,
+    State,
+)
+from testbed.platforms.ios_family import health
+from testbed.platforms.ios_family.cli import Cli, configuring
+from testbed.platforms.ios_family.dialect import Dialect
+from testbed.platforms.ios_family.stp import STATES
+from testbed.platforms.ios_family.vlan_users import vlan_users
+from testbed.platforms.parsing import Row, Unreadable
+from testbed.vocabulary import DEFAULT_VLAN, VLAN_IDS, Port, format_vlans, parse_vlans
+
+ENCAPSULATION = "switchport trunk encapsulation"
+ACCESS_VLAN = "switchport access vlan"
+NATIVE_VLAN = "switchport trunk native vlan"
+ALLOWED_VLANS = "switchport trunk allowed vlan"
+MODE = "switchport mode"
+NONEGOTIATE = "switchport nonegotiate"
+EDGE = "edge"  # Stands for the dialect's own words.
+# In the order in which IOS accepts them, and a port never carries more than it should.
+KEYS = (ENCAPSULATION, ACCESS_VLAN, NATIVE_VLAN, ALLOWED_VLANS, MODE, NONEGOTIATE, EDGE)
+
+VLANS_PER_LINE = 16
+
+
+class IosVlans(Platform):
+    """The part of `IosFamily` that drives VLANs."""
+
+    dialect: Dialect
+
+    @cached_property
+    def cli(self) -> Cli:
+        return Cli(self.send, self.ports, self.dialect)
+
+    def bars_vlan_changes(self) -> str | None:
+        return health.vtp_bar(self.cli)
+
+    def vlans_in_use(self) -> frozenset[int]:
+        # A port set to a VLAN that does not exist would come alive if a test created it.
+        named = set(vlan_users(self.cli))
+        if command := self.dialect.show_internal_vlans:
+            rows = self.cli.show("show_vlan_internal_usage", command, may_be_empty=True)
+            named |= {int(row["vlan"]) for row in rows}
+        return frozenset(self._vlans().keys() - {DEFAULT_VLAN} | named)
+
+    def adopted(self, sections: Collection[str]) -> dict[str, str]:
+        uses = {
+            vlan: f"it has been named {row['name']}"
+            for vlan, row in self._vlans().items()
+            if not re.fullmatch(rf"(?i)(vlan ?0*{vlan})?", row["name"])
+        } | vlan_users(self.cli)
+        return {f"vlan {vlan}": use for vlan, use in uses.items() if f"vlan {vlan}" in sections}
+
+    def snapshot(self) -> Settings:
+        # On a VTP server, VLANs are not in the running configuration.
+        vlans: Settings = {f"vlan {vlan}": {} for vlan in self._vlans()}
+        return {**vlans, **{f"interface {port.name}": self._running(port) for port in self.ports}}
+
+    def observe(self, vlans: frozenset[int]) -> State:
+        rows = {port: self._switchport(port) for port in self.ports}
+        modes = {port: mode for port, row in rows.items() if (mode := _mode(port, row))}
+        active = frozenset(n for n, row in self._vlans().items() if row["status"] == "active")
+        config = Config(modes, active)
+        statuses = self.cli.statuses()
+        waiting = {}
+        for vlan in sorted(vlans & active):
+            states = {port: row["state"] for port, row in self.cli.spanning_tree(vlan).items()}
+            for port, mode in modes.items():
+                if vlan not in mode.vlans:
+                    continue
+                if statuses[port]["status"] != "connected":
+                    waiting[port] = "its link is down"
+                elif states and STATES.get(state := states.get(port, "absent")) != "forwarding":
+                    waiting[port] = f"spanning tree has it {state} in VLAN {vlan}"
+        return State(config, waiting)
+
+    def settings(self, config: Config) -> Settings:
+        vlans: Settings = {f"vlan {vlan}": {} for vlan in sorted(config.vlans - {DEFAULT_VLAN})}
+        ports = {
+            f"interface {p.name}": self._keys(mode, config) for p, mode in config.ports.items()
+        }
+        return {**vlans, **ports}
+
+    def render(self, old: Settings, new: Settings) -> list[str]:
+        lines = []
+        for section in new:
+            if section not in old:
+                lines += [section, "exit"]
+        for section, keys in new.items():
+            if changes := list(self._changes(old.get(section, {}), keys)):
+                lines += [section, *changes, "exit"]
+        lines += [f"no {section}" for section in old if section not in new]
+        return configuring(lines)
+
+    def side_effects(self, settings: Settings) -> set[str]:
+        return {f"vlan {keys[ACCESS_VLAN]}" for keys in settings.values() if ACCESS_VLAN in keys}
+
+    def is_mix_of(
+        self, section: str, shown: Mapping[str, str], states: Sequence[Mapping[str, str]]
+    ) -> bool:
+        """A long list of allowed VLANs is typed in several lines, and may have got half-way."""
+        lists = [state.get(ALLOWED_VLANS, "").split(",") for state in states]
+        begun = [
+            {**state, ALLOWED_VLANS: ",".join(parts[:end])}
+            for state, parts in zip(states, lists, strict=True)
+            for end in range(VLANS_PER_LINE, len(parts), VLANS_PER_LINE)
+        ]
+        return super().is_mix_of(section, shown, [*states, *begun])
+
+    @property
+    def _words(self) -> dict[str, str]:
+        return {key: key for key in KEYS} | {EDGE: self.dialect.stp.edge_key}
+
+    def _changes(self, old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[str]:
+        gone = [key for key in reversed(KEYS) if key in old and key not in new]
+        if NONEGOTIATE in gone:  # First, as it conflicts with a dynamic mode.
+            yield f"no {NONEGOTIATE}"
+        for key in KEYS:
+            if key in new and (key not in old or _meaning(new[key]) != _meaning(old[key])):
+                yield from _set(self._words[key], new[key])
+        yield from (f"no {self._words[key]}" for key in gone if key != NONEGOTIATE)
+
+    def _keys(self, mode: PortMode, config: Config) -> dict[str, str]:
+        # An edge port without trunk negotiation forwards at once after a change.
+        keys = {NONEGOTIATE: ""} if self.dialect.negotiates_trunks else {}
+        if mode.port not in config.stp_ports or config.stp_ports[mode.port].edge:
+            stp = self.dialect.stp
+            keys[EDGE] = stp.edge_access if isinstance(mode, Access) else stp.edge_trunk
+        if isinstance(mode, Access):
+            keys |= {ACCESS_VLAN: str(mode.vlan)} if mode.vlan != DEFAULT_VLAN else {}
+            return keys | {MODE: "access"}
+        if mode.native is None and DEFAULT_VLAN in mode.vlans:
+            name = self.dialect.name
+            raise Lacking(f"an {name} trunk tags VLAN 1 only if it has another native VLAN")
+        if mode.native not in (None, DEFAULT_VLAN):
+            keys[NATIVE_VLAN] = str(mode.native)
+        if self.dialect.negotiates_trunks and mode.port in self._ports_that_know_isl:
+            keys[ENCAPSULATION] = "dot1q"
+        return keys | {MODE: "trunk", ALLOWED_VLANS: format_vlans(mode.vlans)}
+
+    @cached_property
+    def _ports_that_know_isl(self) -> set[Port]:
+        """These need to be told to use 802.1Q. Others reject the command."""
+        return {
+            port
+            for port in self.ports
+            if self._switchport(port)["encapsulation"] != "dot1q"
+            or ENCAPSULATION in self._running(port)
+        }
+
+    def _vlans(self) -> dict[int, Row]:
+        rows = self.cli.show("show_vlan", self.dialect.show_vlans)
+        return {int(row["vlan"]): row for row in rows}
+
+    def _switchport(self, port: Port) -> Row:
+        command = f"{self.dialect.show_interfaces} {port.name} switchport"
+        row = self.cli.show("show_interfaces_switchport", command)[0]
+        if row["switchport"] != "Enabled" or not row["access_vlan"]:
+            raise BenchError(f"{port} is no switch port: it is routed, or its module is not fitted")
+        return row
+
+    def _running(self, port: Port) -> dict[str, str]:
+        keys = dict(self.dialect.hidden)
+        for line in self.cli.running(port):
+            if line.startswith(f"{ALLOWED_VLANS} add "):
+                keys[ALLOWED_VLANS] += "," + line.split()[-1]
+            elif line != f"{NATIVE_VLAN} tag":  # A setting of its own, which we leave alone.
+                for key, start in self._words.items():
+                    if f"{line} ".startswith(f"{start} "):
+                        keys[key] = line.removeprefix(start).strip()
+        return keys
+
+
+def _mode(port: Port, row: Row) -> PortMode | None:
+    mode = row.get("mode") or row["operational_mode"]  # NX-OS shows only the latter.
+    if mode in ("static access", "access"):
+        return Access(port, int(row["access_vlan"]))
+    listed = "".join(row["allowed_vlans"]).upper()
+    if mode != "trunk" or listed == "NONE":
+        return None
+    try:
+        allowed = frozenset(VLAN_IDS) if listed == "ALL" else parse_vlans(listed)
+    except ValueError as error:
+        raise Unreadable(f"show interface {port.name} switchport", str(error), listed) from None
+    native = int(row["native_vlan"])
+    return Trunk(port, allowed, native if native in allowed else None)
+
+
+def _meaning(value: str) -> object:
+    """Switches reword values: 10,11 is shown as 10-11, and `portfast trunk` with an `edge`."""
+    with suppress(ValueError):
+        return parse_vlans(value)
+    return "trunk" if value == "edge trunk" else value
+
+
+def _set(key: str, value: str) -> Iterator[str]:
+    """IOS limits a line's length, so a long list of allowed VLANs takes several."""
+    parts = value.split(",")
+    for start in range(0, len(parts), VLANS_PER_LINE):
+        chunk = ",".join(parts[start : start + VLANS_PER_LINE])
+        yield f"{key} add {chunk}" if start else f"{key} {chunk}".strip()

@@ -1,0 +1,24 @@
+version: 1
+traits:
+  access_accepts_own_tag:
+    value: true
+    source: seen on Linux 6.1; a port admits the tag of any VLAN that it is a member of
+  service_tag_selects_vlan:
+    value: false
+    source: seen on Linux 6.1; with vlan_protocol 802.1Q, an 802.1ad tag is payload
+  forwards_group_source:
+    value: false
+    source: seen on Linux 6.1; the bridge drops a frame whose source is a group address
+  mac_acl_filters_ip:
+    value: true
+    source: seen with nftables 1.0.6; `ether saddr` and `ether daddr` match any EtherType
+  counts_acl_hits:
+    value: true
+    source: "nft(8), Counter statement"
+deviations:
+  test_transition_stp_change_flushes:
+    observed: [the MAC table lists port 2, "frame 5: port 2 untagged"]
+    evidence: >-
+      In a topology change, the kernel goes on listing a host and forwarding to it after the forward
+      delay, until its next sweep of the table, which can be a whole ageing time away. IEEE
+      802.1D-1998, 8.3.5, ages entries out after the forward delay.

@@ -1,0 +1,64 @@
+version: 1
+traits:
+  access_accepts_own_tag:
+    value: false
+    source: "ovs-vswitchd.conf.db(5), VLAN Configuration: access"
+  service_tag_selects_vlan:
+    value: true
+    source: "ovs-vswitchd.conf.db(5), VLAN Configuration: 802.1Q and 802.1ad headers alike"
+  forwards_group_source:
+    value: true
+    source: seen on Open vSwitch 3.1; IEEE 802.1Q 8.7 rules out only learning such an address
+  mac_acl_filters_ip:
+    value: true
+    source: "ovs-fields(7): dl_src and dl_dst have no prerequisite"
+  counts_acl_hits:
+    value: true
+    source: "ovs-ofctl(8), dump-flows: n_packets"
+# The implicit deny, and the bridge's own NORMAL flow.
+limits: {acl_overhead: 2}
+deviations:
+  test_refused_access_id_0: &vlan_0
+    observed: VLAN 0 was accepted
+    evidence: >-
+      Open vSwitch 3.1 takes `ovs-vsctl set port p1 tag=0`: its schema allows 0 to 4095 for tag and
+      trunks. IEEE 802.1Q, 9.6, keeps 0 for priority tags.
+  test_refused_trunk_id_0: *vlan_0
+  test_refused_native_id_0: *vlan_0
+  test_refused_access_id_4095: &vlan_4095
+    observed: VLAN 4095 was accepted
+    evidence: >-
+      Open vSwitch 3.1 takes `ovs-vsctl set port p1 tag=4095`: its schema allows 0 to 4095 for tag
+      and trunks. IEEE 802.1Q, 9.6, reserves 4095.
+  test_refused_trunk_id_4095: *vlan_4095
+  test_refused_native_id_4095: *vlan_4095
+  test_forgotten_after_link_down:
+    observed: [the MAC table lists port 1, "frame 3: nothing"]
+    evidence: >-
+      With spanning tree off, Open vSwitch 3.1 still lists a host in `ovs-appctl fdb/show` after
+      its port has lost its link, and frames to it are lost instead of flooded.
+  test_rapid_rstp_backup_yields: &stays_backup
+    observed: port 1 backup blocking, port 2 designated forwarding, port 4 root forwarding
+    evidence: >-
+      In Open vSwitch 3.1, `ovs-appctl rstp/show` keeps a backup port in that role when it hears a
+      better port of another bridge. It does block. IEEE 802.1D-2004, 17.7, makes it an alternate.
+  test_rstp_role_designated_alternate_designated_backup_alternate_root_disabled: *stays_backup
+  test_rstp_role_designated_backup_designated_root_designated_backup_alternate_disabled: *stays_backup
+  test_rstp_role_designated_backup_alternate_designated_backup_designated_alternate: *stays_backup
+  test_election_stp_far_root:
+    observed: port 1 root forwarding, port 2 alternate blocking
+    evidence: >-
+      In 802.1D, Open vSwitch 3.1 prefers a root path cost of 3,000,000,000 to one of 2,000,000,000,
+      as `ovs-appctl stp/show` shows. Its lib/stp.c keeps costs in an `int`. By IEEE 802.1D-2004,
+      9.2.6, a root path cost is an unsigned number of four octets.
+  test_rapid_rstp_sync:
+    observed:
+      - port 1 designated forwarding, port 2 root forwarding
+      - "frame 4: port 1 untagged; port 2 untagged"
+    evidence: >-
+      When its root port hears a proposal of a dearer path, Open vSwitch 3.1 agrees at once, and
+      `ovs-appctl rstp/show` and the BPDUs show the other ports forwarding throughout. By IEEE
+      802.1D-2004, 17.21.1 and 17.29, worse news voids their agreements, so they must stop first.
+unhunted:
+  link_down: without spanning tree, it keeps the hosts of a port that has lost its link
+  shared_sender: in RSTP, it may take the dearer of two ways through one neighbour's port
