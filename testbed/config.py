@@ -104,7 +104,7 @@ class Config:
         _as_setting(change).check(self)
 
     def is_up(self, port: Port) -> bool:
-        """A link between switches is up once both of its ends are set, and neither is shut."""
+        """Whether a port is up. A link between switches needs both ends set, and neither shut."""
         if port not in self.peers:
             return port not in self.shut
         return all(end in self.ports and end not in self.shut for end in (port, self.peers[port]))
@@ -147,7 +147,7 @@ class Config:
         return Trunk(port, live, mode.native if mode.native in live else None)
 
     def name(self, port: Port) -> str:
-        """A port's switch goes without saying where there is just one."""
+        """Return a port's name, with that of its switch if the case has several."""
         return str(port) if len(self.switches) > 1 else port.name
 
     def describe(self, port: Port) -> str:

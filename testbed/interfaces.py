@@ -1,4 +1,4 @@
-"""Three of the four interfaces that face the hardware. The fourth is `platforms.Platform`."""
+"""The interfaces to a lab's equipment: its clock, its command lines and its tester ports."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

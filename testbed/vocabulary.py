@@ -1,4 +1,4 @@
-"""The words that every part shares: ports, addresses, VLAN ids and tags."""
+"""The types that every package shares: ports, addresses, VLAN ids and tags."""
 
 import re
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ class Port:
 
 
 def port_key(name: str) -> str:
-    """Gi1/0/1 and GigabitEthernet1/0/1 are one port, but Tw1/0/1 and Twe1/0/1 are two."""
+    """Return what a port's spellings share, such as Gi1/0/1 and GigabitEthernet1/0/1."""
     return re.sub(r"^(twe|fif|fou|[a-z]{2})[a-z-]*", r"\1", name.lower())
 
 

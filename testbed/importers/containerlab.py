@@ -10,19 +10,19 @@ from testbed.importers.inventory import TESTER, Foreign, Inventory, Keys, Secret
 from testbed.vocabulary import Port
 
 
-class Kind(NamedTuple):
+class NodeKind(NamedTuple):
     platform: str
     port: Callable[[int], str]
     """The switch's name for the container's ethN."""
 
 
-EOS = Kind("arista_eos", "Ethernet{}".format)
+EOS = NodeKind("arista_eos", "Ethernet{}".format)
 KINDS = {
     "ceos": EOS,
     "veos": EOS,
-    "n9kv": Kind("cisco_nxos", "Ethernet1/{}".format),
-    "cat9kv": Kind("cisco_xe", "GigabitEthernet1/0/{}".format),
-    "iol": Kind("cisco_xe", lambda number: f"Ethernet{number // 4}/{number % 4}"),
+    "n9kv": NodeKind("cisco_nxos", "Ethernet1/{}".format),
+    "cat9kv": NodeKind("cisco_xe", "GigabitEthernet1/0/{}".format),
+    "iol": NodeKind("cisco_xe", lambda number: f"Ethernet{number // 4}/{number % 4}"),
 }
 
 
@@ -56,7 +56,7 @@ class End(Foreign):
         return {"node": node.strip(), "interface": interface.strip()}
 
 
-class Link(Foreign):
+class TopologyLink(Foreign):
     type: str = "veth"
     endpoints: list[End] = []
     endpoint: End | None = None
@@ -68,10 +68,10 @@ class Topology(Foreign):
     kinds: dict[str, Node] = {}
     groups: dict[str, Node] = {}
     nodes: dict[str, Node] = {}
-    links: list[Link] = []
+    links: list[TopologyLink] = []
 
 
-class File(Foreign):
+class TopologyFile(Foreign):
     name: str = Field(min_length=1)
     prefix: str = "clab"
     topology: Topology
@@ -82,7 +82,7 @@ def expand(text: str) -> str:
     return re.sub(r"\$(\w+)", r"${\1}", re.sub(r"\$\{\w+:?[-=]([^}]*)\}", r"\1", text))
 
 
-def inventory(file: File) -> Inventory:
+def inventory(file: TopologyFile) -> Inventory:
     nodes = {name: _settled(node, file.topology) for name, node in file.topology.nodes.items()}
     kinds = {name: kind for name, node in nodes.items() if (kind := _kind(node))}
     dropped = unread_keys("the file", file.unread)
@@ -116,12 +116,12 @@ def _settled(node: Node, topology: Topology) -> Node:
     return Node.model_validate(settings)
 
 
-def _kind(node: Node) -> Kind | None:
+def _kind(node: Node) -> NodeKind | None:
     name = re.sub(r"^(?:vr-)?(?:cisco_|arista_)?", "", node.kind.lower())
     return None if name == "iol" and node.type.lower() != "l2" else KINDS.get(name)
 
 
-def _keys(file: File, name: str, node: Node, kind: Kind) -> Keys:
+def _keys(file: TopologyFile, name: str, node: Node, kind: NodeKind) -> Keys:
     start = {"": "", "__lab-name": f"{file.name}-"}.get(file.prefix, f"{file.prefix}-{file.name}-")
     return {
         "platform": kind.platform,
@@ -131,13 +131,13 @@ def _keys(file: File, name: str, node: Node, kind: Kind) -> Keys:
     }
 
 
-def _ends(link: Link) -> list[End]:
+def _ends(link: TopologyLink) -> list[End]:
     if link.endpoint is None:
         return link.endpoints
     return [link.endpoint, End(node=link.type, interface=link.host_interface)]
 
 
-def _port_name(kind: Kind, interface: str) -> str:
+def _port_name(kind: NodeKind, interface: str) -> str:
     if match := re.fullmatch(r"eth(\d{1,4})", interface):
         return kind.port(int(match[1]))
     if match := re.fullmatch(r"(?i)(?:e|et|eth|ethernet) ?(\d+(?:[/_]\d+)*)", interface):

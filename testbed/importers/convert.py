@@ -21,9 +21,11 @@ def convert(path: Path) -> tuple[str, list[str]]:
 def _read(path: Path) -> Inventory:
     data = load(Foreign, path).model_extra or {}
     if "devices" in data or "testbed" in data:
-        return pyats.inventory(load(pyats.File, path), data, path.stem)
+        return pyats.inventory(load(pyats.PyatsFile, path), data, path.stem)
     if isinstance(data.get("topology"), dict) and "nodes" in data["topology"]:
-        return containerlab.inventory(load(containerlab.File, path, expand=containerlab.expand))
+        return containerlab.inventory(
+            load(containerlab.TopologyFile, path, expand=containerlab.expand)
+        )
     raise InputError(
         f"{path}: neither a pyATS testbed, which has `devices`, "
         "nor a containerlab topology, which has `topology` with `nodes`"

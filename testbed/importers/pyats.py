@@ -45,7 +45,7 @@ class Connection(Logins, Credential):
     via: Any = None
 
 
-class Device(Logins):
+class PyatsDevice(Logins):
     os: str = ""
     type: str = ""
     alias: str = ""
@@ -56,30 +56,30 @@ class Testbed(Logins):
     name: str | None = None
 
 
-class Interface(Block):
+class PyatsInterface(Block):
     link: str | None = None
 
 
 class Interfaces(Block):
-    interfaces: dict[str, Interface] = {}
+    interfaces: dict[str, PyatsInterface] = {}
 
 
-class File(Block):
+class PyatsFile(Block):
     testbed: Testbed = Testbed()
-    devices: dict[str, Device] = {}
+    devices: dict[str, PyatsDevice] = {}
     topology: dict[str, Interfaces] = {}
 
 
 @dataclass(frozen=True)
-class Scope:
+class DeviceView:
     """One device, and the file in which its markup is looked up."""
 
-    file: File
+    file: PyatsFile
     data: dict[str, Any]
     name: str
 
     @property
-    def device(self) -> Device:
+    def device(self) -> PyatsDevice:
         return self.file.devices[self.name]
 
     def value(self, text: str | None, what: str) -> str | Gap:
@@ -97,11 +97,11 @@ class Scope:
         return Secret(purpose)
 
 
-def inventory(file: File, data: dict[str, Any], default_name: str) -> Inventory:
+def inventory(file: PyatsFile, data: dict[str, Any], default_name: str) -> Inventory:
     switches, hosts = {}, []
     dropped = unread_keys("the file", file.unread) + unread_keys("testbed", file.testbed.unread)
     for name, device in sorted(file.devices.items(), key=lambda item: item[1].alias != "uut"):
-        scope = Scope(file, data, name)
+        scope = DeviceView(file, data, name)
         system = scope.value(device.os, "")
         system = system.lower().replace("-", "") if isinstance(system, str) else ""
         if system == "linux" or (not system and device.type.lower() in HOSTS):
@@ -126,22 +126,25 @@ def inventory(file: File, data: dict[str, Any], default_name: str) -> Inventory:
         for name in hosts
     ]
     cables = [tuple(Port(TESTER, e.name) if e.switch == tester else e for e in c) for c in cables]
-    title = Scope(file, data, "").value(file.testbed.name, "")
+    title = DeviceView(file, data, "").value(file.testbed.name, "")
     return Inventory(title if isinstance(title, str) else default_name, switches, cables, dropped)
 
 
-def _cables(file: File, data: dict[str, Any]) -> list[tuple[Port, ...]]:
+def _cables(file: PyatsFile, data: dict[str, Any]) -> list[tuple[Port, ...]]:
     """Ports that name the same link are joined."""
     links: dict[object, list[Port]] = {}
     for device, block in file.topology.items():
         for name, interface in block.interfaces.items():
             if not NOT_A_PORT.match(name):
-                link, port = Scope(file, data, device).value(interface.link, ""), Port(device, name)
+                link, port = (
+                    DeviceView(file, data, device).value(interface.link, ""),
+                    Port(device, name),
+                )
                 links.setdefault(link if isinstance(link, str) else port, []).append(port)
     return list(map(tuple, links.values()))
 
 
-def _connection(device: Device) -> tuple[str, Connection]:
+def _connection(device: PyatsDevice) -> tuple[str, Connection]:
     """Choose the connection that is the device's default, else SSH before telnet."""
     known = {name: c for name, c in device.connections.items() if isinstance(c, Connection)}
     default = known.get("defaults", Connection()).via
@@ -159,7 +162,7 @@ def _connection(device: Device) -> tuple[str, Connection]:
     )
 
 
-def _access(scope: Scope) -> Keys:
+def _access(scope: DeviceView) -> Keys:
     connection = _connection(scope.device)[1]
     keys = dict(_login(scope, connection, "password"))
     if connection.protocol.lower().startswith("telnet"):
@@ -179,14 +182,14 @@ def _access(scope: Scope) -> Keys:
     return keys
 
 
-def _jump(scope: Scope, proxy: Any) -> Keys:
+def _jump(scope: DeviceView, proxy: Any) -> Keys:
     if not isinstance(proxy, str) or proxy not in scope.file.devices:
         return {"host": Gap("the proxy's address"), "username": Gap("the proxy's user")}
     scope = replace(scope, name=proxy)
     return _login(scope, _connection(scope.device)[1], "jump_password")
 
 
-def _login(scope: Scope, connection: Connection, purpose: str) -> Keys:
+def _login(scope: DeviceView, connection: Connection, purpose: str) -> Keys:
     name = connection.login_creds
     if isinstance(name, list):  # Those before the last are a terminal server's.
         name = name[-1] if name else "default"
@@ -204,11 +207,11 @@ def _login(scope: Scope, connection: Connection, purpose: str) -> Keys:
     return keys | ({"password": scope.secret(password, purpose)} if password else {})
 
 
-def _levels(scope: Scope, connection: Connection) -> list[Logins]:
+def _levels(scope: DeviceView, connection: Connection) -> list[Logins]:
     return [connection, scope.device, scope.file.testbed]
 
 
-def _logins(scope: Scope, connection: Connection, name: str) -> Iterator[Credential]:
+def _logins(scope: DeviceView, connection: Connection, name: str) -> Iterator[Credential]:
     """Yield where to look for a user or a password, the most particular place first."""
     levels = _levels(scope, connection)
     for key in name, "default":
@@ -219,7 +222,7 @@ def _logins(scope: Scope, connection: Connection, name: str) -> Iterator[Credent
         yield Credential(username=level.tacacs.username, password=password)
 
 
-def _unused(scope: Scope) -> list[str]:
+def _unused(scope: DeviceView) -> list[str]:
     name, connection = _connection(scope.device)
     others = [
         f"connection {key}" for key in scope.device.connections if key not in (name, "defaults")

@@ -17,6 +17,8 @@ ENDINGS = {
     ("cisco_nxos", "version"): (r"Kernel uptime.*second\(s\)", "the uptime"),
     ("arista_eos", "version"): (r"Free memory: +\d+ kB", "the free memory"),
 }
+EXACT_TOTALS = {"cisco_ios"}
+"""The dialects in which a MAC table's total is always the number of its rows."""
 MAC_HEADING = re.compile(
     r"\s*(?:\S+ - \S.*|Legend.*|.*(?:Entries|Table|:|\sports?))", re.IGNORECASE
 )
@@ -58,7 +60,7 @@ def doubts(dialect: str, show: Show, rows: list[Row], text: str) -> list[str]:
     totals = [int(total) for total in re.findall(r"for this criterion: (\d{1,9})", text)]
     if totals and sum(totals) != len(rows):
         problem = f"it lists {len(rows)} addresses, but its total is {sum(totals)}"
-        if dialect == "cisco_ios":
+        if dialect in EXACT_TOTALS:
             raise Unreadable(show.name, problem, text)
         found.append(problem)
     return found

@@ -51,7 +51,7 @@ class JournalRecord(_Version1):
 
 
 class Journal:
-    """Without a path it is kept in memory, for a switch that ends with the run."""
+    """One switch's record of how to undo a run. Without a path, it is kept only in memory."""
 
     def __init__(self, path: Path | None = None, switch: str = "") -> None:
         self.path = self._own_path = path

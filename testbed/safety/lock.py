@@ -1,4 +1,4 @@
-"""A run's hold on a switch: its marks and, on a dedicated one, the switch's own rollback timer."""
+"""The lock on a switch: marks in its ports' descriptions and, if dedicated, a rollback timer."""
 
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -18,6 +18,8 @@ RACE_SECONDS = 1
 
 
 class SwitchLock:
+    """Takes, renews and releases one run's lock on one switch."""
+
     def __init__(
         self,
         platform: Platform,

@@ -87,7 +87,7 @@ def _missing_marks(switch: Switch) -> Iterator[str]:
 
 
 def _close_quietly(switch: Switch, force: bool) -> None:
-    """Nothing differs. Leave no more in the journal than is certainly meant for this switch."""
+    """Empty a journal whose settings are all back, but for what is surely this switch's."""
     record, is_marked = switch.journal.record, bool(switch.marked_ports())
     if not is_marked:
         switch.journal.is_unproved = not force

@@ -1,4 +1,4 @@
-"""One driver's settings: as they were found, and as they are."""
+"""Changes and restores one driver's settings, by way of the journal."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
@@ -69,7 +69,7 @@ class DriverTransaction:
         return self.driver.adopted(going) if going else {}
 
     def forget(self, sections: Collection[str]) -> None:
-        """From now on, these are not ours to undo."""
+        """Take these sections out of the journal, so that the restore leaves them alone."""
         if sections:
             for section in list(sections):
                 del self._undo[section]
@@ -77,7 +77,7 @@ class DriverTransaction:
             self._journal.save()
 
     def forget_removed(self, verify: bool) -> None:
-        """What we made and have removed is anyone's to make again, and no longer ours to undo."""
+        """Take out of the journal the sections that the run made and has removed again."""
         if (gone := self._made(self.wanted)) and self._current is not None:
             if verify and (stayed := self._snapshot().keys() & gone):
                 gone, self._current = [section for section in gone if section not in stayed], None

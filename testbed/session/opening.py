@@ -1,4 +1,4 @@
-"""From a lab file to things that can be driven."""
+"""Opens the connections to the switches and the tester of a lab file."""
 
 import socket
 from collections.abc import Callable, Iterator, Mapping, Sequence

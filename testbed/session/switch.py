@@ -224,7 +224,7 @@ class Switch:
         return problems
 
     def _restore(self, part: DriverTransaction, is_last_time: bool = False) -> list[str]:
-        """Return what went wrong."""
+        """Restore one driver's settings, and return what went wrong."""
         try:
             self.retry(partial(self._hand_over, part))
             self.retry(part.restore)

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from netmiko import ConnectHandler
-from netmiko._telnetlib.telnetlib import Telnet
+from netmiko._telnetlib.telnetlib import Telnet  # Private: see the version's bound.
 from netmiko.base_connection import BaseConnection
 from netmiko.channel import TelnetChannel
 from paramiko import SSHException

@@ -8,7 +8,7 @@ from typing import Any
 from testbed.errors import Rejected
 from testbed.platforms.base import Configuration, Settings
 from testbed.platforms.configuration import sections_of
-from testbed.platforms.linux.tools import BRIDGE, Tools
+from testbed.platforms.linux.tools import BRIDGE, LinuxTools
 
 _OF_A_LINK = ("ifalias", "mtu", "txqlen", "group")
 # What the kernel works out by itself. The cost follows the link's speed, unless it is set.
@@ -18,7 +18,7 @@ _STATE = re.compile(
 )
 
 
-def whole(tools: Tools, mac_table: Settings) -> Configuration:
+def whole(tools: LinuxTools, mac_table: Settings) -> Configuration:
     vlans = tools.vlans()
     (bridge,) = _links(tools, "dev")
     sections = {BRIDGE: _lines(bridge, "info_data", vlans)}
@@ -34,7 +34,7 @@ def whole(tools: Tools, mac_table: Settings) -> Configuration:
     return sections
 
 
-def _links(tools: Tools, which: str) -> list[dict[str, Any]]:
+def _links(tools: LinuxTools, which: str) -> list[dict[str, Any]]:
     return tools.read(list[dict[str, Any]], "ip", "-d", "link", "show", which, tools.bridge)
 
 

@@ -8,7 +8,7 @@ from testbed.platforms.base import (
     require_label,
 )
 from testbed.platforms.linux import configuration
-from testbed.platforms.linux.replies import Interface
+from testbed.platforms.linux.replies import IpLink
 from testbed.platforms.linux.vlan import LinuxVlans
 from testbed.vocabulary import Port
 
@@ -36,7 +36,7 @@ class LinuxBridge(LinuxVlans):
         return configuration.whole(self.tools, self.mac_table.snapshot())
 
 
-def _trouble(name: str, row: Interface | None, bridge: str) -> str | None:
+def _trouble(name: str, row: IpLink | None, bridge: str) -> str | None:
     change = f"ip link set dev {name}"
     if row is None:
         return f"it is no port of {bridge}: run `{change} master {bridge}`"

@@ -25,7 +25,7 @@ class BridgeInfo(BaseModel):
     info_data: BridgeData
 
 
-class Bridge(BaseModel):
+class BridgeLink(BaseModel):
     linkinfo: BridgeInfo
 
 
@@ -47,7 +47,7 @@ class PortInfo(BaseModel):
     info_slave_data: PortData
 
 
-class Interface(BaseModel):
+class IpLink(BaseModel):
     ifname: str
     ifalias: str = ""
     flags: list[str]

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from testbed.errors import BenchError, abridged, unknown
 from testbed.platforms.driver import PlatformDriver
-from testbed.platforms.linux.replies import Bridge, BridgeData, Interface, Membership
+from testbed.platforms.linux.replies import BridgeData, BridgeLink, IpLink, Membership
 from testbed.platforms.parsing import Unreadable
 from testbed.platforms.shell import ShellPlatform
 from testbed.vocabulary import Port
@@ -20,7 +20,7 @@ BRIDGE = "the bridge"  # A section of settings. No port's name has a space.
 
 
 @dataclass(frozen=True)
-class Tools:
+class LinuxTools:
     shell: ShellPlatform
 
     @property
@@ -46,7 +46,7 @@ class Tools:
         return self.shell.command("ip", "link", "set", "dev", self.bridge, "type", "bridge", *words)
 
     def bridge_data(self) -> BridgeData:
-        (bridge,) = self.read(tuple[Bridge], "ip", "-d", "link", "show", "dev", self.bridge)
+        (bridge,) = self.read(tuple[BridgeLink], "ip", "-d", "link", "show", "dev", self.bridge)
         return bridge.linkinfo.info_data
 
     @cached_property
@@ -56,12 +56,12 @@ class Tools:
             raise BenchError(f"bridge {self.bridge} has vlan_protocol {protocol}, not 802.1Q")
         return protocol is not None
 
-    def members(self) -> dict[str, Interface]:
+    def members(self) -> dict[str, IpLink]:
         """Read every port of the bridge, in the lab file or not."""
-        rows = self.read(list[Interface], "ip", "-d", "link", "show", "master", self.bridge)
+        rows = self.read(list[IpLink], "ip", "-d", "link", "show", "master", self.bridge)
         return {row.ifname: row for row in rows}
 
-    def interfaces(self) -> dict[Port, Interface]:
+    def interfaces(self) -> dict[Port, IpLink]:
         members = self.members()
         for port in self.shell.ports:
             if port.name not in members:
@@ -87,6 +87,6 @@ class LinuxDriver(PlatformDriver):
     """The base of each driver for the Linux bridge."""
 
     @property
-    def _tools(self) -> Tools:
-        tools: Tools = self.platform.tools
+    def _tools(self) -> LinuxTools:
+        tools: LinuxTools = self.platform.tools
         return tools

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from testbed.config import Access, Config, PortMode, Trunk, invalid_ids
 from testbed.platforms.base import Settings, State
-from testbed.platforms.linux.replies import Interface
-from testbed.platforms.linux.tools import BRIDGE, Tools
+from testbed.platforms.linux.replies import IpLink
+from testbed.platforms.linux.tools import BRIDGE, LinuxTools
 from testbed.platforms.shell import ShellPlatform
 from testbed.vocabulary import VLAN_IDS, Port, format_vlans
 
@@ -24,8 +24,8 @@ class LinuxVlans(ShellPlatform):
     """The kernel cannot tell an access port from a trunk with only a native VLAN."""
 
     @cached_property
-    def tools(self) -> Tools:
-        return Tools(self)
+    def tools(self) -> LinuxTools:
+        return LinuxTools(self)
 
     @property
     def lacks_vlans(self) -> str | None:
@@ -74,12 +74,12 @@ class LinuxVlans(ShellPlatform):
         return commands
 
 
-def _flags(row: Interface) -> dict[str, str]:
+def _flags(row: IpLink) -> dict[str, str]:
     shown = row.linkinfo.info_slave_data.model_dump()
     return {flag: "on" if shown[flag] else "off" for flag in ORDINARY_PORT if flag in shown}
 
 
-def _not_forwarding(row: Interface) -> str | None:
+def _not_forwarding(row: IpLink) -> str | None:
     # The bridge hears of a carrier a moment after the interface has it.
     if "LOWER_UP" not in row.flags:
         return "it has no carrier"

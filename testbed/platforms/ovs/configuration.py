@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from testbed.platforms.base import Configuration, Settings
-from testbed.platforms.ovs.tools import Tools
+from testbed.platforms.ovs.tools import OvsTools
 from testbed.platforms.parsing import Unreadable
 
 # The columns that the switch fills in by itself.
@@ -15,7 +15,7 @@ _STATE = re.compile(
 _EMPTY = ("[]", "{}", '""')
 
 
-def whole(tools: Tools, static_addresses: Settings) -> Configuration:
+def whole(tools: OvsTools, static_addresses: Settings) -> Configuration:
     (bridge,) = _rows(tools, "bridge", tools.bridge)
     members = bridge.pop("ports")
     interfaces = {row["_uuid"]: row for row in _rows(tools, "interface")}
@@ -33,7 +33,7 @@ def whole(tools: Tools, static_addresses: Settings) -> Configuration:
     return sections
 
 
-def _rows(tools: Tools, *words: str) -> Iterator[dict[str, str]]:
+def _rows(tools: OvsTools, *words: str) -> Iterator[dict[str, str]]:
     command = tools.vsctl("list", *words)
     for record in tools.shell.send(command).strip().split("\n\n"):
         row = dict(re.findall(r"(?m)^(\w+) *: (.*)", record))

@@ -10,7 +10,7 @@ from testbed.vocabulary import Port
 
 
 @dataclass(frozen=True)
-class Tools:
+class OvsTools:
     shell: ShellPlatform
 
     @property
@@ -64,6 +64,6 @@ class OvsDriver(PlatformDriver):
     """The base of each driver for Open vSwitch."""
 
     @property
-    def _tools(self) -> Tools:
-        tools: Tools = self.platform.tools
+    def _tools(self) -> OvsTools:
+        tools: OvsTools = self.platform.tools
         return tools

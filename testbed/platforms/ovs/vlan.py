@@ -6,7 +6,7 @@ from functools import cached_property
 from testbed.config import Access, Config, PortMode, Trunk, invalid_ids
 from testbed.errors import BenchError, unknown
 from testbed.platforms.base import Settings, State
-from testbed.platforms.ovs.tools import Tools
+from testbed.platforms.ovs.tools import OvsTools
 from testbed.platforms.parsing import Row, Unreadable, parse
 from testbed.platforms.shell import ShellPlatform
 from testbed.vocabulary import VLAN_IDS, Port
@@ -28,8 +28,8 @@ class OvsVlans(ShellPlatform):
     """The part of `OpenVSwitch` that drives VLANs."""
 
     @cached_property
-    def tools(self) -> Tools:
-        return Tools(self)
+    def tools(self) -> OvsTools:
+        return OvsTools(self)
 
     def vlans_in_use(self) -> frozenset[int]:
         rows = self._bridge_ports().values()

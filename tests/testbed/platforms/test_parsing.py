@@ -3,7 +3,9 @@
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from testbed.platforms.parsing import parse
+import pytest
+
+from testbed.platforms.parsing import Unreadable, parse
 
 
 def test_threads_that_parse_at_once_each_get_their_own_rows():
@@ -20,3 +22,12 @@ def test_threads_that_parse_at_once_each_get_their_own_rows():
             assert all(threads.map(macs_in, range(1, 41)))
     finally:
         sys.setswitchinterval(usual)
+
+
+def test_textfsm_still_shows_its_state_so_that_output_that_is_cut_off_is_refused(tmp_path):
+    """The state is a private attribute. The template is outside the package."""
+    template = "Value n (\\d+)\n\nStart\n  ^begin -> UntilEnd\n\nUntilEnd\n  ^${n} -> Record\n"
+    (tmp_path / "list.textfsm").write_text(f"{template}  ^end -> Start\n")
+    assert parse(str(tmp_path / "list"), "show", "begin\n7\nend") == [{"n": "7"}]
+    with pytest.raises(Unreadable, match="cut off after '7'"):
+        parse(str(tmp_path / "list"), "show", "begin\n7")

@@ -168,7 +168,7 @@ def test_stp_cases_pass_in_real_time(tmp_path):
 
 
 def test_the_finding_in_the_manual_still_holds(tmp_path):
-    scenario = Path(__file__).parents[2] / "docs/findings/dearer_root_port.yaml"
+    scenario = Path(__file__).parents[4] / "docs/findings/dearer_root_port.yaml"
     assert hil("run", scenario, cwd=tmp_path).returncode == 0
     assert hil("run", scenario, "--lab", "ovs-fast", cwd=tmp_path).returncode == 1
 
