@@ -31,7 +31,7 @@ def gather(
     scripts += save_scenarios(scenarios, suite)
     isolated = f"--config-file={os.devnull}", "-p", "no:cacheprovider", "--capture=sys"
     # anyio's plugin comes with openai, and is slow to load. Stock scripts have no `assert`.
-    quicker = "-p", "no:anyio", *["--assert=plain"] * (not paths)
+    quicker = ["-p", "no:anyio"] if paths else ["-p", "no:anyio", "--assert=plain"]
     return [*_collecting(scripts, paths), *isolated, *quicker], scenarios
 
 
@@ -66,7 +66,7 @@ def one_stock_suite(
 
 
 def _basis(lab: Lab) -> object:
-    """All that a lab's stock suite depends on."""
+    """Return all that a lab's stock suite depends on."""
     switch = lab.under_test[1]
     traits = frozenset((name, one.value) for name, one in switch.profile().traits.items())
     return lab.graph, switch.device, traits

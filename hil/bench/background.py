@@ -12,7 +12,7 @@ TICK = 0.01
 
 @contextmanager
 def in_background(clock: Clock, action: Callable[[], None]) -> Iterator[None]:
-    """On a virtual clock this takes events, and on a real one a thread."""
+    """Call `action` every tick: by events on a virtual clock, and in a thread on a real one."""
     over, call_later = Event(), getattr(clock, "call_later", None)
 
     def tick() -> None:

@@ -14,7 +14,7 @@ from hil.bench.limits import Limits
 from hil.bench.needs import match_network, port_named
 from hil.bench.probe import Probe
 from hil.bench.refusals import judge_refusal
-from hil.bench.stream import Stream
+from hil.bench.stream import FrameStream
 from hil.frames import Frame
 from testbed.config import Change, PortMode, invalid_ids
 from testbed.discovery import subclasses_in
@@ -149,10 +149,10 @@ class Bench(Checks):
             raise TypeError("send a frame into a port, as in bench.send(a, broadcast())")
         return self._case.send(port, frame, _caller())
 
-    def stream(self, port: Port, frame: Frame, *, to: Port) -> Stream:
+    def stream(self, port: Port, frame: Frame, *, to: Port) -> FrameStream:
         """Start sending numbered frames into a port, for the host behind another."""
         __tracebackhide__ = True
-        return Stream(self._case, port, frame, to, _caller())
+        return FrameStream(self._case, port, frame, to, _caller())
 
 
 def _caller() -> str:

@@ -44,14 +44,14 @@ class Case:
         self.name = name
         self.ports: list[Port] = []
         self.vlans: dict[int, str] = {}
-        """Each reserved id, and what it is called in a way that holds on any lab."""
+        """Each reserved id, with a name such as `v1` that is the same on every lab."""
         self.config = Config(peers=session.links.peers)
         self.last_heard: dict[Address, tuple[Port, float]] = {}
         """Where and when each host last sent a frame."""
         self.last_change = (0.0, 0.0)
-        """When it began and when it was done."""
+        """When the last change began, and when it was done."""
         self.transitions: dict[PortTransition, None] = {}
-        """Those that ports were seen to make, in order."""
+        """The changes of role and state that ports were seen to make, in order."""
         self.unchecked: dict[object, str] = {}
         """What the test has begun and has yet to check, with what to say if it never does."""
         self.probes: list[Probe] = []
@@ -186,7 +186,7 @@ class Case:
         self.measures[name] = measure._replace(value=round(measure.value, 2))
 
     def fall_short(self, name: str, fitted: Measure, headline: str) -> None:
-        """Keep how much did fit, and put that first in the failure of a capacity check."""
+        """Record a capacity that is too small, and put `headline` first in the failure."""
         self.measure(name, fitted)
         self.findings.headline = headline
 

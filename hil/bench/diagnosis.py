@@ -76,7 +76,7 @@ def _switches(ports: Iterable[Port]) -> list[str]:
 
 
 def _shut_by_switch(switches: Mapping[str, Switch], ports: Collection[Port]) -> Unproved | None:
-    """The bench has set these ports to be up, so it has not shut any that shows as shut."""
+    """Explain those of these ports that show as shut, although the bench set them to be up."""
     shut = {}
     for name in _switches(ports):
         platform = switches[name].platform

@@ -26,7 +26,7 @@ def encode_packet(packet: Packet, payload: bytes) -> bytes:
     inner += payload
     pseudo_header = addresses + struct.pack("!HH", NUMBERS[protocol], len(inner))
     is_covered = (family, protocol) != ("ipv4", "icmp")
-    return outer + _checksummed(inner, protocol, pseudo_header * is_covered)
+    return outer + _checksummed(inner, protocol, pseudo_header if is_covered else b"")
 
 
 @lru_cache(maxsize=256)

@@ -157,7 +157,7 @@ def unproved(consequence: str, paths: Iterable[CablePath]) -> Unproved:
 
 
 def _distinct(probes: Iterable[Probe]) -> Iterable[Probe]:
-    """A capacity case sends thousands that differ only in their addresses."""
+    """Keep one of the probes that differ only in their addresses, as in a capacity case."""
 
     def key(probe: Probe) -> object:
         seen = tuple((port, copies[0].tag) for port, copies in probe.sent.seen.items())

@@ -89,7 +89,7 @@ def describe_copies(probe: Probe, name: Callable[[Port], str]) -> str:
 
 
 def compared(probe: Probe, ports: Sequence[Port]) -> list[PortRow]:
-    """Set what was seen beside the nearest allowed delivery: on `ports`, and wherever wrong."""
+    """Compare the copies with the nearest allowed delivery, on `ports` and wherever wrong."""
     delivery = min(probe.allowed, key=lambda one: len(_wrong_ports(probe, one)))
     wrong = _wrong_ports(probe, delivery)
     rows = []

@@ -240,14 +240,14 @@ class BenchSession:
 
     @skipped_in_dry_run
     def _require_true_cabling(self) -> None:
-        """Swapped cables pass their proof, and would fail cases as if the switch were wrong."""
+        """Raise if cables are swapped. They pass their proof, and the switch would be blamed."""
         wrong = [
             f"{self.lab.switches[port.switch].ports[port.name]} reaches {reached}, not {port.name}"
             for port, reached in self._trace_cables().items()
             if reached != port.name and Port(port.switch, reached) in self.config.ports
         ]
         if wrong:
-            raise BenchError(f"cables are swapped: {'; '.join(wrong)}; mend them or the lab file")
+            raise BenchError(f"cables are swapped: {'; '.join(wrong)}; fix them or the lab file")
 
     def _trace_cables(self) -> dict[Port, str]:
         """At the baseline, return the port on which the switch learns each tester's host."""

@@ -19,7 +19,7 @@ TOLERANCE = 1.5
 """The seconds by which a fail-over may be late. Protocol timers tick once a second."""
 
 
-class Stream(Checks):
+class FrameStream(Checks):
     """Numbered frames. Any may be lost or flooded, but none may be doubled or leave its VLAN."""
 
     def __init__(self, case: Case, port: Port, frame: Frame, to: Port, origin: str) -> None:
@@ -100,7 +100,7 @@ class Stream(Checks):
         self._sent.append((self._data_plane.now(), probe))
 
     def _flowing_since(self) -> float | None:
-        """Stream on for a while. If all of that arrives, return when the unbroken run began."""
+        """Keep sending. If every frame arrives, return when the unbroken run began."""
         earlier = len(self._sent)
         self._data_plane.skip(STEADY)
         sent = self._sent.copy()

@@ -68,7 +68,8 @@ def run(
     workers: Annotated[
         str,
         typer.Option(
-            "-n", help="Workers, each with a bench, or its own copy of a mock or emulated lab."
+            "-n",
+            help="How many workers. Each has a bench, or its own copy of a mock or emulated lab.",
         ),
     ] = "0",
     dry_run: Annotated[
@@ -93,7 +94,9 @@ def run(
     import hil.cli.run
 
     gc.freeze()  # pytest ends with several full collections, which can pass over the modules.
-    options = [f"--numprocesses={workers}", *["-x"] * exit_first]
+    options = [f"--numprocesses={workers}"]
+    if exit_first:
+        options.append("-x")
     labs = lab or [fall_back_to_mock()]
     status = hil.cli.run.run(
         paths or [],
@@ -121,9 +124,9 @@ def check(
         bool, typer.Option("--trust", help="First add new host keys to known_hosts.")
     ] = False,
 ) -> None:
-    """Prove the bench, and say how to mend what is wrong with it.
+    """Check the logins, cables and tags of a lab, and say how to fix what is wrong.
 
-    Exit status: 0 it is sound; 2 bad input; 3 it is not.
+    Exit status: 0 the lab is ready; 2 bad input; 3 it is not ready.
     """
     import hil.cli.check
 
@@ -134,15 +137,15 @@ def check(
 def restore(
     lab: LabOrMock = "mock",
     force: Annotated[
-        bool, typer.Option("--force", help="Do so although the switch has changed since.")
+        bool, typer.Option("--force", help="Restore even if the switch has changed since the run.")
     ] = False,
 ) -> None:
     """Undo what an interrupted run has left on the lab's switches.
 
     If it has left nothing there, list this account's interrupted runs on other switches.
 
-    Exit status: 0 they are as they were found; 2 bad input; 3 they are not, or there is only such
-    a list.
+    Exit status: 0 the switches are as they were found; 2 bad input; 3 they are not, or only other
+    switches have interrupted runs.
     """
     import hil.cli.restore
 
@@ -171,11 +174,14 @@ def report(
 
 @app.command()
 def compare(
-    before: Annotated[Path, typer.Argument(help="The --out folder of a run, or its results.json.")],
-    after: Annotated[Path, typer.Argument(help="The same, of the run to judge.")],
+    before: Annotated[
+        Path, typer.Argument(help="The earlier run: its --out folder or results.json.")
+    ],
+    after: Annotated[Path, typer.Argument(help="The later run: its --out folder or results.json.")],
     markdown: Annotated[bool, typer.Option("--markdown", help="Print it as Markdown.")] = False,
     same_cases: Annotated[
-        bool, typer.Option("--same-cases", help="Make it an error that cases are gone.")
+        bool,
+        typer.Option("--same-cases", help="Treat a case that the later run lacks as an error."),
     ] = False,
 ) -> None:
     """Show what changed between two runs, as from one firmware to the next.

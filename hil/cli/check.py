@@ -1,4 +1,4 @@
-"""`hil check`: proves the bench step by step, and says how to mend what is wrong."""
+"""`hil check`: proves the bench step by step, and says how to fix what is wrong."""
 
 from collections import defaultdict
 from collections.abc import Generator, Iterator
@@ -36,12 +36,12 @@ def check(lab_name: str, trusting: bool) -> Exit:
         for status, text in findings:
             problems += status == "problem"
             print(f"{status:<9}{printable(text)}", flush=True)
-    print(f"\n{lab.name} is {'not ready: mend the above' if problems else 'ready'}")
+    print(f"\n{lab.name} is {'not ready: fix the above' if problems else 'ready'}")
     return Exit.BENCH_ERROR if problems else Exit.PASSED
 
 
 def _findings(lab: Lab, trusting: bool) -> Generator[CheckResult]:
-    yield from _shadows()
+    yield from _name_clashes()
     yield from (("note", note) for note in lab.unused)
     try:
         for spec in lab.in_use.values() if trusting and not (lab.is_virtual or lab.kept) else []:
@@ -61,8 +61,8 @@ def _findings(lab: Lab, trusting: bool) -> Generator[CheckResult]:
         yield "problem", str(error)
 
 
-def _shadows() -> Iterator[CheckResult]:
-    """Our packages have common names, which a neighbour on the import path can take."""
+def _name_clashes() -> Iterator[CheckResult]:
+    """Report each other module on the import path that has the name of one of our packages."""
     home, providers = Path(__file__).resolve().parents[2], packages_distributions()
     for name in PACKAGES:
         spec = find_spec(name)
@@ -82,9 +82,9 @@ def _switches(lab_session: LabSession) -> Iterator[CheckResult]:
     lab_session.recover()
     for switch in lab_session.switches:
         yield "ok", f"{switch.name}: {len(switch.free_vlans)} VLANs are free for tests"
-        for port, trouble in switch.platform.troubles().items():
+        for port, problem in switch.platform.troubles().items():
             # A run brings up a port that is shut, so only the frames can tell if it matters.
-            yield "note", f"{port}: {trouble}"
+            yield "note", f"{port}: {problem}"
 
 
 def _cables(session: BenchSession) -> Iterator[CheckResult]:
@@ -95,17 +95,17 @@ def _cables(session: BenchSession) -> Iterator[CheckResult]:
     yield from (("ok", f"{near} is linked to {far}") for near, far in session.lab.cables)
     yield _tags(session)
     session.data_plane.sleep(LISTEN_SECONDS)
-    heard_on = defaultdict(list)
+    seen_on = defaultdict(list)
     for port, source in sorted(session.data_plane.foreign_sources, key=str):
-        heard_on[source].append(str(port))
-    for source, ports in heard_on.items():
+        seen_on[source].append(str(port))
+    for source, ports in seen_on.items():
         yield (
             "note",
-            f"a stranger, {source}, is heard from {', '.join(ports)}; if it is this host, take "
-            "IPv6 and DHCP off the tester's interfaces, and otherwise unplug it",
+            f"unexpected traffic from {source} on {', '.join(ports)}; if that is this host, "
+            "take IPv6 and DHCP off the tester's interfaces, and otherwise unplug it",
         )
-    if not heard_on:
-        yield "ok", f"no stranger spoke in {LISTEN_SECONDS} s"
+    if not seen_on:
+        yield "ok", f"no unexpected traffic in {LISTEN_SECONDS} s"
 
 
 def _tags(session: BenchSession) -> CheckResult:
@@ -125,6 +125,6 @@ def _tags(session: BenchSession) -> CheckResult:
     except Lacking as lack:
         return "note", f"tags are not checked: that {lack}"
     except Failure as failure:
-        mend = "ethtool -K INTERFACE rxvlan off txvlan off rx-vlan-filter off"
-        return "problem", f"tags do not survive; try `{mend}`, and an MTU of 1504: {failure}"
+        remedy = "ethtool -K INTERFACE rxvlan off txvlan off rx-vlan-filter off"
+        return "problem", f"tags do not survive; try `{remedy}`, and an MTU of 1504: {failure}"
     return "ok", f"{session.switch.name}: tags survive the tester's interfaces"

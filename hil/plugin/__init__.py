@@ -27,7 +27,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="a lab file, or a built-in lab such as mock; one for each bench",
     )
     group.addoption("--hil-out", default="hil-out", metavar="DIR", help="where the reports go")
-    group.addoption("--hil-graph", metavar="FILE-OR-BOLT-URL", help="in place of the lab's graph")
+    group.addoption(
+        "--hil-graph",
+        metavar="FILE-OR-BOLT-URL",
+        help="a knowledge graph to use in place of the lab's",
+    )
     group.addoption(
         "--hil-fault", action="append", default=[], metavar="NAME", help="seed a fault in the mock"
     )

@@ -12,7 +12,7 @@ from testbed.lab import Lab
 
 
 class Forecast:
-    """It knows only scenarios, so it says nothing of a run with other scripts in it."""
+    """Prints a run's expected time, unless it has a script that no scenario describes."""
 
     def __init__(
         self, scenarios: Sequence[Scenario], lab: Lab, console: Console, repeat: int

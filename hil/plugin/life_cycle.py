@@ -12,10 +12,12 @@ from testbed.errors import BenchError
 from testbed.lab import Lab
 
 CASE = pytest.StashKey[Case | None]()
-"""That of the test's latest run, if it has asked for the bench."""
+"""The case of the test's latest run, if it has asked for the bench."""
 
 
 class LifeCycle(ABC):
+    """The pytest hooks that a real run and a dry run share."""
+
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
         self._profile = lab.under_test[1].profile()

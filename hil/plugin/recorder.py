@@ -35,7 +35,7 @@ from testbed.lab import Lab
 from testbed.platforms.base import Platform
 
 MOST_FRAMES = 20_000
-"""Beyond these, a capture takes only the case's own probes."""
+"""Beyond this many frames, a capture takes only the case's own probes."""
 
 
 @dataclass
@@ -54,17 +54,17 @@ class _Recording:
 @dataclass(frozen=True)
 class _Tapped:
     transport: Transport
-    hear: Callable[[str, str], None]
+    record: Callable[[str, str], None]
     secrets: Secrets
 
     def send(self, line: str) -> str:
         try:
             reply = self.transport.send(line)
         except BenchError as error:
-            self.hear(line, f"(no reply: {error})")
+            self.record(line, f"(no reply: {error})")
             raise
         self.secrets.learn_from(reply)
-        self.hear(line, reply)
+        self.record(line, reply)
         return reply
 
 
@@ -90,15 +90,15 @@ class Recorder:
         self._transcript = Transcript()
 
     def tapped(self, switch: str, transport: Transport) -> Transport:
-        def hear(line: str, reply: str) -> None:
+        def record(line: str, reply: str) -> None:
             self._transcript.exchange(self._elapsed(), switch, line, reply)
 
-        return _Tapped(transport, hear, self._secrets)
+        return _Tapped(transport, record, self._secrets)
 
     def attach(self, session: BenchSession) -> None:
         self._now, session.data_plane.tap = session.data_plane.now, self._file
         self._current.began, self._current.wall_time = self._now(), time.time()
-        session.tap = self._hear_commands
+        session.tap = self._record_commands
         self._platforms = {name: switch.platform for name, switch in session.switches.items()}
         switches, earlier = {}, len(self._transcript.lines)
         for name, switch in session.switches.items():
@@ -117,11 +117,11 @@ class Recorder:
         if case == self._current.item.nodeid:
             self._current.step_times[self._steps[case]] = round(self._elapsed(), 2)
             self._transcript.remark(self._elapsed(), f"step {self._steps[case]}: {text}")
-            if "\n" not in text:  # The others list commands, which are heard in full.
+            if "\n" not in text:  # The others list commands, which are recorded in full.
                 self._act(text, is_typed=False)
 
     def save(self, name: str, case: Case | None, is_wrong: bool) -> None:
-        """Call it as a case ends, and again if a late frame fails it."""
+        """Write a case's evidence: as it ends, and again if a late frame fails it."""
         recording = self._recordings[name]
         if case:
             case.log_late_copies()
@@ -148,7 +148,7 @@ class Recorder:
         )
         self._log(evidence)
 
-    def _hear_commands(self, commands: list[str], is_baseline: bool) -> None:
+    def _record_commands(self, commands: list[str], is_baseline: bool) -> None:
         if is_baseline:
             self._baseline = self._baseline or commands
         elif commands:

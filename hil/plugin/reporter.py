@@ -81,7 +81,7 @@ def why_not_loaded(report: pytest.CollectReport) -> str:
 
 
 class PytestFrontend:
-    """pytest shows its own progress. Verdicts can change after it has, so ours come last."""
+    """Prints hil's summary after pytest's, since a verdict can change after pytest shows it."""
 
     def __init__(self, config: pytest.Config, folder: Path) -> None:
         self._config = config

@@ -36,7 +36,7 @@ VERDICTS = pytest.StashKey[list[Verdict]]()
 
 
 class Runner(LifeCycle):
-    """Without a recorder, it spends nothing on evidence."""
+    """The pytest plugin that runs cases on a lab. Without a recorder, it keeps no evidence."""
 
     def __init__(
         self, lab: Lab, log: Callable[[Event], None], recorder: Recorder | None = None
@@ -127,14 +127,14 @@ class Runner(LifeCycle):
                 self._leave()
 
     def move_to(self, lab: Lab) -> BenchSession:
-        """Let go of the lab in hand, and open another of the same profile for the next cases."""
+        """Restore the current lab, and open another of the same profile for the next cases."""
         self._held.close()
         self._log_notes()
         self._lab, self._lab_session, self._session = lab, None, None
         return self._proved_session()
 
     def _name(self, case: str) -> str:
-        """Each run of a case has a name of its own, and so its own hosts and late frames."""
+        """Name the current run of a case, so that each run has its own hosts and late frames."""
         return case if self._runs[case] == 1 else f"{case} (run {self._runs[case]})"
 
     def _step(self, case: str, text: str) -> None:

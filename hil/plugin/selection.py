@@ -38,7 +38,6 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool:
 
 
 @pytest.hookimpl(tryfirst=True)
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     places = {script: place for place, script in enumerate(config.option.hil_scripts)}
     items.sort(key=lambda item: places.get(str(item.path), 0))

@@ -35,7 +35,7 @@ class LoadedPool:
 
 
 def start(config: pytest.Config) -> None:
-    """Under xdist, the controller reports and each worker runs cases on a bench of its own."""
+    """Register the plugins. Under xdist the controller reports, and the workers run cases."""
     folder = config.invocation_params.dir / config.option.hil_out
     if hasattr(config, "workerinput"):
         _start_worker(config, config.workerinput["hil"], folder)
@@ -98,7 +98,7 @@ def _require_outside(arguments: Sequence[str], evidence: Path) -> None:
 
 
 def _take_over_junitxml(config: pytest.Config) -> Path | None:
-    """pytest's own writer would miss a late frame and a failed restore."""
+    """Return the --junitxml path, and turn off pytest's writer, which misses late failures."""
     if not (given := getattr(config.option, "xmlpath", None)):
         return None
     config.option.xmlpath = None

@@ -17,7 +17,7 @@ SCENARIO_ID = re.compile(r"""\bid['"]?\s*:\s*['"]?(\w+)""")
 
 
 def unknown_facts(cases: Sequence[PlannedCase], lab: Lab) -> Iterator[str]:
-    """A misspelt id would leave its fact without the case's verdict."""
+    """Name each covered id that is no fact, since that fact would get no verdict."""
     known = fact_ids(lab)
     for case in cases:
         for fact in case.covers:

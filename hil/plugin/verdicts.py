@@ -1,4 +1,4 @@
-"""From pytest's three outcomes to our five."""
+"""Turns pytest's outcome of a test into passed, failed, error, skipped or deviation."""
 
 from collections.abc import Sequence
 from unittest import SkipTest

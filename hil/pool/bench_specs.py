@@ -15,7 +15,7 @@ from testbed.lab import Lab, load_lab
 @dataclass(frozen=True)
 class BenchSpec:
     given: str
-    """To `--lab`."""
+    """The value of its `--lab` option."""
     lab: Lab
     foreign: frozenset[str] = frozenset()
     """The names of the cases that were derived for other benches only."""
@@ -30,7 +30,7 @@ class BenchSpec:
 
 
 def load_pool(given: Sequence[str], graph: str | None, faults: Sequence[str]) -> list[BenchSpec]:
-    """A lab that is given twice comes twice, and others have names that differ."""
+    """Load a bench for each `--lab`. Different labs of one name are named by their paths."""
     loaded = {one: _load(one, graph, faults) for one in dict.fromkeys(given)}
     uses = Counter(bench.name for bench in loaded.values())
     for one, bench in loaded.items():

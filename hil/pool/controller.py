@@ -1,4 +1,4 @@
-"""xdist's session, for workers that each hold a bench: it hears and replaces them."""
+"""xdist's session, for workers that each hold a bench: it logs and replaces them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -45,7 +45,7 @@ class Controller(DSession):  # type: ignore[misc]
         self.nodemanager = self._launcher.manager
 
     def pytest_runtestloop(self) -> bool:
-        """Workers start here, since pytest would not finish a session that failed to start."""
+        """Start the workers only now: pytest never finishes a session that fails to start."""
         for slot in range(len(self._slots)):
             self._start(slot)
         self.shuttingdown = not self._handles
@@ -66,8 +66,8 @@ class Controller(DSession):  # type: ignore[misc]
                     n: handle for n, handle in self._handles.items() if not n.channel.isclosed()
                 }
                 continue
-            if name == "said":
-                self.worker_said(**arguments)
+            if name == "message":
+                self.worker_message(**arguments)
             elif name == "runtest_protocol_complete":
                 self._handles[arguments["node"]].relay.conclude(lambda: False)
             elif name in ("workerfinished", "errordown"):
@@ -76,7 +76,7 @@ class Controller(DSession):  # type: ignore[misc]
                     self._warn_unrestored(gone, "its worker was lost")
         super().pytest_sessionfinish()
 
-    def worker_said(
+    def worker_message(
         self,
         node: WorkerNode,
         event: str | None = None,
@@ -87,21 +87,21 @@ class Controller(DSession):  # type: ignore[misc]
             return
         if event is None:
             self._scheduler.rule_out(node, unmet)
-        elif not isinstance(heard := parse_event(event), Planned):
-            self._handles[node].relay.hear(heard, files)
-        elif heard not in self._plans:
-            self._plans.add(heard)
-            self._log(heard)
+        elif not isinstance(received := parse_event(event), Planned):
+            self._handles[node].relay.receive(received, files)
+        elif received not in self._plans:
+            self._plans.add(received)
+            self._log(received)
 
     def worker_runtest_protocol_complete(
         self, node: WorkerNode, item_index: int, duration: float
     ) -> None:
         self._handles[node].relay.conclude(partial(self._scheduler.hand_on, node))
         self._scheduler.mark_test_complete(node, item_index)
-        self._carry_on()
+        self._reschedule()
 
     def worker_internal_error(self, node: WorkerNode, formatted_error: str) -> None:
-        """Its end follows, as a loss."""
+        """Log a crash of a worker's pytest. xdist then reports the worker as lost."""
         message = f"pytest broke down\n{formatted_error}"
         self._handles[node].relay.log(Problem(subject="run", message=message))
 
@@ -111,30 +111,31 @@ class Controller(DSession):  # type: ignore[misc]
         has_stopped = output["shouldfail"] or output["shouldstop"] or output["exitstatus"] in ends
         is_done = self.shuttingdown or self._scheduler.has_done_its_share(node)
         if handle.relay.was_interrupted or not (
-            has_stopped or (is_done and not handle.relay.in_hand)
+            has_stopped or (is_done and not handle.relay.running_case)
         ):
             self.worker_errordown(node, "it was stopped")
             return
         del self._handles[node]
-        self._scheduler.remove_node(node, has_one_in_hand=bool(handle.relay.in_hand))
+        self._scheduler.remove_node(node, is_running_one=bool(handle.relay.running_case))
         if output["shouldfail"] == BROKEN_BENCH and len(self._benches) > 1:
             output["shouldfail"] = False  # The other benches go on.
             self._scheduler.retire(handle.bench.name)
         super().worker_workerfinished(node)
-        self._carry_on()
+        self._reschedule()
 
     def worker_errordown(self, node: WorkerNode, error: object) -> None:
         self._active_nodes.discard(node)
         if not (handle := self._handles.pop(node, None)):
             return
         self.config.hook.pytest_testnodedown(node=node, error=error)
-        bench, case = handle.bench, handle.relay.in_hand
+        bench, case = handle.bench, handle.relay.running_case
         cause = str(error).strip().rpartition("\n")[2]
         lost = f"the worker of {bench.name} was lost"
-        lost += f" ({cause})" * (cause != "Not properly terminated")
-        self._scheduler.remove_node(node, has_one_in_hand=bool(case))
+        if cause != "Not properly terminated":
+            lost += f" ({cause})"
+        self._scheduler.remove_node(node, is_running_one=bool(case))
         if case:
-            self._err(handle.relay.log, case, f"{lost} during this case", node)
+            self._report_error(handle.relay.log, case, f"{lost} during this case", node)
         else:
             self._log(Problem(subject="worker", message=lost))
         if not handle.relay.has_begun:  # Its replacement would fare no better.
@@ -143,7 +144,7 @@ class Controller(DSession):  # type: ignore[misc]
             self._start(handle.slot, restores_first=True)
         elif self._scheduler.has_work_for(bench.name) and not self.shuttingdown:
             self._start(handle.slot)
-        self._carry_on()
+        self._reschedule()
 
     def _start(self, slot: int, restores_first: bool = False) -> None:
         bench = self._slots[slot]
@@ -159,7 +160,7 @@ class Controller(DSession):  # type: ignore[misc]
             self._active_nodes.add(node)
             self._scheduler.expect(node, bench)
 
-    def _carry_on(self) -> None:
+    def _reschedule(self) -> None:
         for bench in [] if self.shuttingdown or self.shouldstop else self._benches:
             if self._scheduler.needs_a_worker(bench.name):
                 self._start(self._slots.index(bench))
@@ -179,10 +180,12 @@ class Controller(DSession):  # type: ignore[misc]
             self._log(Problem(subject="restore", message=message))
 
     def _abandon(self, case: str) -> None:
-        self._err(self._log, case, "not run: no bench that could run it is left")
+        self._report_error(self._log, case, "not run: no bench that could run it is left")
 
-    def _err(self, log: Callable[[Event], None], case: str, why: str, node: Any = None) -> None:
-        """To pytest too it is an error, where xdist would report a failure."""
+    def _report_error(
+        self, log: Callable[[Event], None], case: str, why: str, node: Any = None
+    ) -> None:
+        """Report a case as an error, to pytest too, where xdist would report a failure."""
         log(Verdict(case=case, status="error", message=why))
         path = case.partition("::")[0]
         report = pytest.TestReport(case, (path, None, path), {}, "failed", why, "setup")

@@ -1,4 +1,4 @@
-"""Starts workers through xdist's gateways, here or over SSH, and gives each its worker_input."""
+"""Starts workers through xdist's gateways, here or over SSH, and gives each its input."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +16,7 @@ from hil.pool.bench_specs import BenchSpec
 from hil.pool.relay import Relay
 from hil.pool.remote import gateway_spec, ship, split_host, why_not_started
 from hil.pool.scheduler import WorkerNode
-from hil.pool.worker import BEAT, BEAT_SECONDS, STOP
+from hil.pool.worker import HEARTBEAT, HEARTBEAT_SECONDS, STOP
 from testbed.errors import BenchError
 from testbed.safety.signals import uninterruptible
 
@@ -37,19 +37,19 @@ class Launcher:
     def __init__(
         self, config: pytest.Config, slots: Sequence[BenchSpec], put: Callable[[Any], None]
     ) -> None:
-        """`put` takes what workers send, for xdist's loop."""
+        """Prepare the workers. `put` queues what they send for xdist's loop."""
         self.manager = NodeManager(config, [gateway_spec(slot.host) for slot in slots])
         self.manager.roots = []  # Or xdist would copy our pytest over the host's own.
         self._config = config
         self._arguments = config.invocation_params.args
         self._put = put
         self._unused_specs = dict(enumerate(self.manager.specs))
-        self._post: WorkerHandle
+        self._launching: WorkerHandle
         config.pluginmanager.register(self, "hil-launcher")
         config.hook.pytest_xdist_setupnodes(config=config, specs=self.manager.specs)
 
     def launch(self, handle: WorkerHandle) -> WorkerNode:
-        self._post, host = handle, handle.bench.host
+        self._launching, host = handle, handle.bench.host
         spec = self._unused_specs.pop(handle.slot, None) or XSpec(gateway_spec(host))
         try:
             with self._for_another_host() if host else nullcontext():
@@ -58,15 +58,15 @@ class Launcher:
             raise BenchError(why_not_started(host, error)) from None
 
     def pytest_xdist_newgateway(self, gateway: Gateway) -> None:
-        if self._post.bench.host:
-            name = f"hil-{self.manager.testrunuid}-{self._post.slot}"
-            self._post.shipped = ship(gateway, name, self._arguments, self._config.option)
+        if self._launching.bench.host:
+            name = f"hil-{self.manager.testrunuid}-{self._launching.slot}"
+            self._launching.shipped = ship(gateway, name, self._arguments, self._config.option)
 
     def pytest_configure_node(self, node: WorkerNode) -> None:
-        handle, channel = self._post, node.gateway.newchannel()
-        channel.setcallback(lambda sent: self._put(("said", {"node": node, **sent})))
+        handle, channel = self._launching, node.gateway.newchannel()
+        channel.setcallback(lambda sent: self._put(("message", {"node": node, **sent})))
         if handle.bench.host:
-            Thread(target=_beat, args=[channel], daemon=True).start()
+            Thread(target=_send_heartbeats, args=[channel], daemon=True).start()
         node.workerinput["hil"] = {
             "lab": split_host(handle.bench.given)[1],
             "facts": {name: one.model_dump_json() for name, one in handle.bench.lab.facts.items()},
@@ -93,8 +93,8 @@ def interrupt(node: WorkerNode) -> None:
     node.shutdown()
 
 
-def _beat(channel: Channel) -> None:
+def _send_heartbeats(channel: Channel) -> None:
     with suppress(OSError):
         while True:
-            time.sleep(BEAT_SECONDS)
-            channel.send(BEAT)
+            time.sleep(HEARTBEAT_SECONDS)
+            channel.send(HEARTBEAT)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 # Nobody is there to answer a prompt, and a host that is silent for 30 s is lost.
 SSH_OPTIONS = "-oBatchMode=yes -oConnectTimeout=15 -oServerAliveInterval=10 -oServerAliveCountMax=2"
 LOGIN_KEYS = {"password", "secret", "key_file", "known_hosts", "jump"}
-"""These stay on the lab's host."""
+"""The keys of a lab file that never leave its host."""
 
 
 def split_host(given: str) -> tuple[str | None, str]:
@@ -73,7 +73,7 @@ def fetch_lab(host: str, location: str) -> Lab:
 
 
 def describe_lab(channel: "Channel") -> None:
-    """Answers `fetch_lab`, on the lab's host."""
+    """Answer `fetch_lab`. This runs on the lab's host."""
     try:
         lab = load_lab(channel.receive())
         reply = None, lab.model_dump_json(exclude={"switches": {"__all__": LOGIN_KEYS}})
@@ -105,7 +105,7 @@ def ship(gateway: "Gateway", name: str, arguments: Sequence[str], options: Any) 
 
 
 def _cargo(scripts: Sequence[Path], top: Path) -> Iterator[Path]:
-    """The scripts and their scenarios, each conftest.py over them, and what those can import."""
+    """Find the scripts, their scenarios, each conftest.py above, and what those can import."""
     scenarios = (one.with_name(one.stem.removeprefix("test_") + ".yaml") for one in scripts)
     yield from scripts
     yield from (file for file in scenarios if file.is_file() and looks_like_a_scenario(file))

@@ -40,7 +40,7 @@ class Scheduler:
         self._workers[node].unmet = unmet
 
     def hand_on(self, node: WorkerNode) -> bool:
-        """Take back the case in hand, which this bench cannot run, if another bench may."""
+        """Take back the running case, which this bench cannot run, if another bench may."""
         return self._put_elsewhere(self._workers[node].given[0], self._workers[node])
 
     def retire(self, bench: str) -> None:
@@ -58,7 +58,7 @@ class Scheduler:
         return self._workers[node].collected is not None and not self._workers[node].given
 
     def needs_a_worker(self, bench: str) -> bool:
-        """A worker that has no work frees its bench, and a case may yet come back for that."""
+        """Whether a case waits for a bench whose worker has ended, and no other can take it."""
         if not self._queues.get(bench) or self.has_worker(bench):
             return False
         working = {w.bench.name for node, w in self._workers.items() if not node.shutting_down}
@@ -92,9 +92,9 @@ class Scheduler:
         del self._workers[node].given[0]
         self.schedule()
 
-    def remove_node(self, node: WorkerNode, has_one_in_hand: bool = False) -> None:
+    def remove_node(self, node: WorkerNode, is_running_one: bool = False) -> None:
         """Take back the cases that it has not begun."""
-        for case in reversed(self._workers.pop(node).given[has_one_in_hand:]):
+        for case in reversed(self._workers.pop(node).given[is_running_one:]):
             if not self._put_back(case):
                 self._abandon(case)
 
@@ -117,7 +117,7 @@ class Scheduler:
                 node.shutdown()
 
     def _place(self) -> None:
-        """A case that fits nowhere goes to the first bench that has it, to be skipped there."""
+        """Queue each case where it fits. One that fits nowhere goes to one bench, to skip."""
         self._is_placed = True
         workers = list(self._workers.values())
         for case in dict.fromkeys(case for one in workers for case in one.collected or ()):

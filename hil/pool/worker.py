@@ -25,9 +25,9 @@ from testbed.transport.clock import RealClock, attempts
 
 LOCK_SECONDS = 60
 """A worker that was only cut off keeps the lock while it restores the switch itself."""
-BEAT_SECONDS, SILENT_SECONDS = 5, 40
-"""Over a dead link, sshd would keep a worker waiting for hours, with the switch in its hands."""
-BEAT, STOP, _CUT_OFF = "beat", "stop", "cut off"
+HEARTBEAT_SECONDS, SILENT_SECONDS = 5, 40
+"""Over a dead link, sshd would keep a worker waiting for hours while it holds the switch."""
+HEARTBEAT, STOP, _CUT_OFF = "beat", "stop", "cut off"
 
 
 class Worker:
@@ -37,7 +37,7 @@ class Worker:
         self._restores_first: bool = worker_input["restores_first"]
         self._out = out
         self._is_finishing = False
-        self._has_finished, self._has_heard = threading.Event(), threading.Event()
+        self._has_finished, self._has_contact = threading.Event(), threading.Event()
         config.add_cleanup(self._finish)
         if self._shipped:
             del os.environ["PYTEST_ADDOPTS"]
@@ -60,7 +60,7 @@ class Worker:
     @pytest.hookimpl(trylast=True)
     def pytest_sessionstart(self) -> None:
         with uninterruptible():
-            self._channel.setcallback(self._hear, endmarker=_CUT_OFF)
+            self._channel.setcallback(self._receive, endmarker=_CUT_OFF)
             if self._shipped:
                 threading.Thread(target=self._stop_after_silence, daemon=True).start()
             if self._restores_first:
@@ -107,16 +107,16 @@ class Worker:
                 cause = error
         raise Unrestored(f"a lost worker's run has yet to be undone, but {cause}")
 
-    def _hear(self, word: str) -> None:
-        self._has_heard.set()
-        if word != BEAT:
+    def _receive(self, message: str) -> None:
+        self._has_contact.set()
+        if message != HEARTBEAT:
             self._stop()
-        if word == _CUT_OFF and threading.current_thread() is not threading.main_thread():
+        if message == _CUT_OFF and threading.current_thread() is not threading.main_thread():
             self._has_finished.wait()  # Once we return, execnet allows the restore only 15 s.
 
     def _stop_after_silence(self) -> None:
-        while self._has_heard.wait(SILENT_SECONDS):
-            self._has_heard.clear()
+        while self._has_contact.wait(SILENT_SECONDS):
+            self._has_contact.clear()
         self._stop()
 
     def _stop(self) -> None:

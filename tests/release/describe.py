@@ -168,7 +168,8 @@ def names():
 
 def bench():
     """Describe what a test reaches from `bench`, by the way there and not by its module."""
-    from hil.bench.bench import Bench, Limits, Probe, Stream
+    from hil.bench.bench import Bench, Limits, Probe
+    from hil.bench.stream import FrameStream as Stream
     from hil.features.acl.checks import PortAcl
     from hil.features.fdb.checks import MacTable
     from hil.features.stp.checks import Stp

@@ -47,7 +47,7 @@ def test_every_case_is_accounted_for_once(lacks, random):
             scheduler.remove_node(node)
         elif random.randrange(10) == 9:
             ends.append((node.queue[0], "lost", node.bench))
-            scheduler.remove_node(node, has_one_in_hand=True)
+            scheduler.remove_node(node, is_running_one=True)
             if random.randrange(2):
                 retired.add(node.bench)
                 scheduler.retire(node.bench)
