@@ -62,8 +62,9 @@ class Stp(Neighbours, FeatureChecks):
                 break
             has_roles = all(shown[port][0] == role for port, (role, _) in states.items())
             limit = within if has_roles or roles_within is None else roles_within
-            if asked > ended + limit + TOLERANCE:  # So a slow reply is never a slow switch.
-                self._expect(states, began + after, ended + limit, _differing(states, shown))
+            deadline = ended + limit + TOLERANCE  # So a slow reply is never a slow switch.
+            if asked > deadline:
+                self._expect(states, began + after, deadline, _differing(states, shown))
                 self._fail(f"within {limit + TOLERANCE:g} s", states, shown)
                 return True
         took = self._data_plane.now() - began

@@ -193,7 +193,7 @@ def test_a_failure_marks_its_step_its_rule_its_port_and_its_miss(red):
     assert tree.locator(".expected .missed").count() == 2
     assert tree.locator(".story dt").all_text_contents() == ["sw1 Gi1/0/1", "sw1 Gi1/0/2"]
     story = tree.locator(".story dd").first.text_content()
-    assert re.search(r"expected alternate/blocking between \S+ and 12\.\d s: missed", story)
+    assert re.search(r"expected alternate/blocking between \S+ and 13\.\d s: missed", story)
     assert "seen root/forwarding" in story
 
 
