@@ -1,11 +1,12 @@
 """Says what is known, and what is only suspected, when ports do not carry frames."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import permutations
 
 from hil.bench.data_plane import DataPlane
 from hil.frames import unicast
-from testbed.errors import BenchError
+from testbed.errors import BenchError, Lacking
 from testbed.session.switch import Switch
 from testbed.vocabulary import Cable, Port
 
@@ -41,8 +42,9 @@ def no_frames(
     """Explain the `dead` ports, after a broadcast of `case` was sent into each of the `ports`."""
     if shut := _shut_by_switch(switches, [*dead, *(across or ())]):
         return shut
-    tables = {name: switches[name].platform.mac_table.entries(vlan) for name in _switches(dead)}
-    learned = [port for port in dead if data_plane.mac(case, port) in tables[port.switch]]
+    tables = mac_tables(switches, _switches(dead), vlan)
+    readable = [port for port in dead if port.switch in tables]
+    learned = [port for port in readable if data_plane.mac(case, port) in tables[port.switch]]
     sound = [port for port in ports if port not in dead]
     cleared = _carrying_unicast(data_plane, case, [*dead, *sound[:2]])
     # One cable takes out one port, or both of two. Only the switch is common to more.
@@ -53,7 +55,7 @@ def no_frames(
         "they do pass on": sound,
         "unicast frames pass both ways on": [port for port in dead if port in cleared],
         "the switch has learned the tester's address on": learned,
-        "the switch has learned nothing on": [port for port in dead if port not in learned],
+        "the switch has learned nothing on": [port for port in readable if port not in learned],
     }
     known = "".join(f"\n  known: {fact} {listed(on)}" for fact, on in facts.items() if on)
     if suspects:
@@ -65,6 +67,17 @@ def no_frames(
     other = "" if learned else ", or else the tester as a whole"
     heading = f"the baseline does not forward on {listed(across or dead)}"
     return Unproved(f"{heading}{known}\n  suspected: the switch{other}")
+
+
+def mac_tables(
+    switches: Mapping[str, Switch], names: Iterable[str], vlan: int
+) -> dict[str, Mapping[str, str]]:
+    """Read a VLAN's MAC table on each of the named switches that has a driver for it."""
+    tables = {}
+    for name in names:
+        with suppress(Lacking):
+            tables[name] = switches[name].platform.mac_table.entries(vlan)
+    return tables
 
 
 def listed(ports: Iterable[Port]) -> str:

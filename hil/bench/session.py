@@ -1,33 +1,32 @@
 """The lab for the length of a run: configured, read back, and proved between cases."""
 
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import reduce
 from operator import and_
 from typing import TypeVar
 
+from hil.bench.cable_proofs import CableProofs
 from hil.bench.data_plane import DataPlane
-from hil.bench.diagnosis import Unproved, no_forwarding, no_frames
+from hil.bench.diagnosis import Unproved, no_forwarding
 from hil.bench.dry_run import skipped_in_dry_run
 from hil.bench.hooks import BenchHooks, hook_types
 from hil.bench.links import Links
 from hil.bench.paths import CablePath, Paths
 from hil.bench.probe import Failure
-from hil.frames import broadcast, unicast
 from testbed.config import Access, Change, Config
-from testbed.errors import BenchError, Lacking
+from testbed.errors import Lacking
 from testbed.lab import Lab
 from testbed.platforms.base import State
 from testbed.session.lab_session import LabSession
 from testbed.transport.clock import attempts
-from testbed.vocabulary import DEFAULT_VLAN, Cable, Port
+from testbed.vocabulary import DEFAULT_VLAN, Port
 
 READ_BACK_SECONDS = 5
 FORWARDING_SECONDS = 60  # Spanning tree can hold a port for 50.
 FIRST_VLAN = 100
 PREFERRED_PARKING = 777
-FEW_PORTS = 8
 NEW_LINK_SECONDS = 2.5  # A switch's own loop protection may block a new link at its next hello.
 H = TypeVar("H", bound=BenchHooks)
 
@@ -60,7 +59,8 @@ class BenchSession:
         self.is_proved = False
         """Whether the cables were proved since the last case began."""
         self.paths = Paths(self.data_plane)
-        self._proofs = 0
+        self._cable_proofs = CableProofs(self)
+        self._is_cabling_checked = False
         self._unproved = {*lab.tester_ports(self.switch.name), *self.links.peers}
         self.hooks = [kind(self) for kind in hook_types()]
 
@@ -149,7 +149,8 @@ class BenchSession:
     def catch_up(self) -> None:
         """Wait until forwarding on each switch agrees with its MAC table."""
         for name in self.config.switches:
-            self.switches[name].platform.mac_table.catch_up()
+            with suppress(Lacking):  # With no driver for the table, the quiet window has to do.
+                self.switches[name].platform.mac_table.catch_up()
 
     def ensure_proved(self) -> None:
         """Prove the cables, unless that was done since the last case began."""
@@ -168,7 +169,6 @@ class BenchSession:
         self.stop_senders()
         for switch in self.switches.values():
             switch.renew()
-        is_first = not self._proofs
         switches = sorted({self.switch.name, *(port.switch for port in self._unproved)})
         cables = [cable for cable in self.lab.cables if self._unproved.issuperset(cable)]
         for switch in map(self.switches.__getitem__, switches):
@@ -177,14 +177,15 @@ class BenchSession:
                 switch.shut(switch.ports)
         self._set_baseline(switches)
         for name in switches:
-            self._prove(self.lab.tester_ports(name))
+            self._cable_proofs.prove(self.lab.tester_ports(name))
         for cable in cables:  # One at a time, so that they close no loop.
             self._set_baseline(switches, cable)
-            self._prove([self.lab.tester_ports(end.switch)[0] for end in cable], cable)
+            self._cable_proofs.prove([self.lab.tester_ports(end.switch)[0] for end in cable], cable)
         if cables:
             self._set_baseline(switches)
-        if is_first:
-            self._require_true_cabling()
+        if not self._is_cabling_checked:
+            self._cable_proofs.require_true_cabling()
+            self._is_cabling_checked = True
         self._unproved.clear()
         self.is_proved = True
 
@@ -207,67 +208,6 @@ class BenchSession:
             self.configure(self.with_idle_ports_parked(parked.changed(*changes)), is_baseline=True)
         except (Failure, Lacking) as problem:
             raise Unproved(f"cannot set the baseline configuration: {problem}") from None
-
-    @skipped_in_dry_run
-    def _prove(self, ports: Sequence[Port], across: Cable | None = None) -> None:
-        if len(ports) > FEW_PORTS and self._all_reach_the_first(ports):
-            return
-        self._proofs += 1
-        case = f"proof {self._proofs}"
-        seen = {p: self.data_plane.send(case, p, broadcast()).seen for p in ports}
-        # Every copy is awaited, so that none is still in the switch at the next change.
-        self.data_plane.wait_for(lambda: all(seen[p].keys() >= set(ports) - {p} for p in ports))
-        self.data_plane.close_window()
-        passed = {
-            (into, out) for into in ports for out in ports if out in seen[into] and out != into
-        }
-        sound = {into for into, _ in passed} & {out for _, out in passed}
-        if dead := [port for port in ports if port not in sound]:
-            self.catch_up()
-            vlan = self.parking_vlan()
-            raise no_frames(self.data_plane, self.switches, vlan, case, ports, dead, across)
-
-    def _all_reach_the_first(self, ports: Sequence[Port]) -> bool:
-        """Prove the cables with two copies a port. Only floods from all can say which is dead."""
-        self._proofs += 1
-        case, (first, *others) = f"proof {self._proofs}", ports
-        call = self.data_plane.send(case, first, broadcast()).seen
-        self.data_plane.wait_for(lambda: call.keys() >= set(others))
-        answers = [self.data_plane.send(case, port, unicast(first)).seen for port in others]
-        self.data_plane.wait_for(lambda: all(first in seen for seen in answers))
-        self.data_plane.close_window()
-        return call.keys() >= set(others) and all(first in seen for seen in answers)
-
-    @skipped_in_dry_run
-    def _require_true_cabling(self) -> None:
-        """Raise if cables are swapped. They pass their proof, and the switch would be blamed."""
-        wrong = [
-            f"{self.lab.switches[port.switch].ports[port.name]} reaches {reached}, not {port.name}"
-            for port, reached in self._trace_cables().items()
-            if reached != port.name and Port(port.switch, reached) in self.config.ports
-        ]
-        if wrong:
-            raise BenchError(f"cables are swapped: {'; '.join(wrong)}; fix them or the lab file")
-
-    def _trace_cables(self) -> dict[Port, str]:
-        """At the baseline, return the port on which the switch learns each tester's host."""
-        self._proofs += 1
-        case, ports = f"proof {self._proofs}", self.config.ports.keys() - self.links.peers.keys()
-        for port in sorted(ports, key=str):
-            self.data_plane.send(case, port, broadcast())
-        self.data_plane.open_window()
-        self.data_plane.close_window()
-        self.catch_up()
-        vlan = self.parking_vlan()
-        tables = {
-            s: self.switches[s].platform.mac_table.entries(vlan) for s in self.config.switches
-        }
-        return {
-            port: reached
-            for port in self.config.ports
-            if port in ports
-            and (reached := tables[port.switch].get(self.data_plane.mac(case, port)))
-        }
 
     @skipped_in_dry_run
     def _read_back(self, config: Config) -> None:

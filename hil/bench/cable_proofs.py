@@ -1,0 +1,89 @@
+"""Proves that the cables carry frames, and go to the ports that the lab file names."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import TYPE_CHECKING
+
+from hil.bench.diagnosis import mac_tables, no_frames
+from hil.bench.dry_run import skipped_in_dry_run
+from hil.frames import broadcast, unicast
+from testbed.errors import BenchError
+from testbed.vocabulary import Cable, Port
+
+if TYPE_CHECKING:
+    from hil.bench.session import BenchSession
+
+FEW_PORTS = 8
+
+
+class CableProofs:
+    """Sends the frames of the proofs. The session must be at its baseline."""
+
+    def __init__(self, session: "BenchSession") -> None:
+        self.is_dry_run = session.is_dry_run
+        self._session = session
+        self._data_plane = session.data_plane
+        self._numbers = count(1)
+
+    @skipped_in_dry_run
+    def prove(self, ports: Sequence[Port], across: Cable | None = None) -> None:
+        """Raise `Unproved` unless frames pass both ways on each port, and `across` a link."""
+        if len(ports) > FEW_PORTS and self._all_reach_the_first(ports):
+            return
+        case = self._next_name()
+        seen = {p: self._data_plane.send(case, p, broadcast()).seen for p in ports}
+        # Every copy is awaited, so that none is still in the switch at the next change.
+        self._data_plane.wait_for(lambda: all(seen[p].keys() >= set(ports) - {p} for p in ports))
+        self._data_plane.close_window()
+        passed = {
+            (into, out) for into in ports for out in ports if out in seen[into] and out != into
+        }
+        sound = {into for into, _ in passed} & {out for _, out in passed}
+        if dead := [port for port in ports if port not in sound]:
+            self._session.catch_up()
+            vlan = self._session.parking_vlan()
+            raise no_frames(
+                self._data_plane, self._session.switches, vlan, case, ports, dead, across
+            )
+
+    def _all_reach_the_first(self, ports: Sequence[Port]) -> bool:
+        """Prove the cables with two copies a port. Only floods from all can say which is dead."""
+        case, (first, *others) = self._next_name(), ports
+        call = self._data_plane.send(case, first, broadcast()).seen
+        self._data_plane.wait_for(lambda: call.keys() >= set(others))
+        answers = [self._data_plane.send(case, port, unicast(first)).seen for port in others]
+        self._data_plane.wait_for(lambda: all(first in seen for seen in answers))
+        self._data_plane.close_window()
+        return call.keys() >= set(others) and all(first in seen for seen in answers)
+
+    @skipped_in_dry_run
+    def require_true_cabling(self) -> None:
+        """Raise if cables are swapped. They pass their proof, and the switch would be blamed."""
+        specs = self._session.lab.switches
+        wrong = [
+            f"{specs[port.switch].ports[port.name]} reaches {reached}, not {port.name}"
+            for port, reached in self._trace_cables().items()
+            if reached != port.name and Port(port.switch, reached) in self._session.config.ports
+        ]
+        if wrong:
+            raise BenchError(f"cables are swapped: {'; '.join(wrong)}; fix them or the lab file")
+
+    def _trace_cables(self) -> dict[Port, str]:
+        """Return the port on which the switch learns each tester's host, where it can be read."""
+        session, case = self._session, self._next_name()
+        ports = [port for port in session.config.ports if port not in session.links.peers]
+        for port in sorted(ports, key=str):
+            self._data_plane.send(case, port, broadcast())
+        self._data_plane.open_window()
+        self._data_plane.close_window()
+        session.catch_up()
+        tables = mac_tables(session.switches, session.config.switches, session.parking_vlan())
+        return {
+            port: reached
+            for port in ports
+            if (reached := tables.get(port.switch, {}).get(self._data_plane.mac(case, port)))
+        }
+
+    def _next_name(self) -> str:
+        """Name a proof, so that it has hosts of its own."""
+        return f"proof {next(self._numbers)}"
