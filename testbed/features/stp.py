@@ -143,6 +143,10 @@ class StpDriver(Driver):
     def standings(self, tree: SpanningTree) -> Mapping[Port, Standing]:
         """Read each port's role and state. One that is not in the tree is disabled."""
 
+    def port_states(self, tree: SpanningTree) -> Mapping[Port, Standing]:
+        """Read each port's role and state. A driver implements it as `standings`."""
+        return self.standings(tree)
+
     def contract_breaches(self, config: "Config", ports: Sequence[Port]) -> Iterator[str]:
         if config.stp and self.standings(config.stp).keys() != set(ports):
             yield "not every port has a role and a state in the tree"

@@ -8,8 +8,8 @@ from hil.bench.case import Case
 from hil.bench.probe import Failure
 from hil.bench.session import BenchSession
 from hil.events import Measure
-from testbed.acl import Acl, Deny, Permit, Rule
 from testbed.errors import BenchError, Lacking, Rejected
+from testbed.features.acl import Acl, Deny, Permit, Rule
 from testbed.vocabulary import Port
 
 SEARCH_BOUND = 8192

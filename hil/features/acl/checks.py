@@ -11,8 +11,8 @@ from hil.bench.probe import Failure, is_right
 from hil.events import Measure
 from hil.features.acl.capacity import distinct_rules, load_rules, most_that_fit
 from hil.frames import UNKNOWN_UNICAST, ipv4
-from testbed.acl import Acl, Permit, RemoveAcl
 from testbed.config import Config
+from testbed.features.acl import Acl, Permit, RemoveAcl
 from testbed.vocabulary import Port
 
 COUNTER_SECONDS = 20

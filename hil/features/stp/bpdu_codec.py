@@ -6,7 +6,7 @@ from typing import Any
 
 from hil.bench.codec import padded
 from hil.features.stp.bpdu import Bpdu
-from testbed.stp import FORWARD_DELAY, HELLO, MAX_AGE
+from testbed.features.stp import FORWARD_DELAY, HELLO, MAX_AGE
 
 BRIDGE_GROUP = "01:80:c2:00:00:00"
 NEIGHBOURS = "02:68:69:6c:04"

@@ -8,7 +8,7 @@ from hil.bench.dry_run import skipped_in_dry_run
 from hil.events import ExpectedWindow, Measure, PortRow, PortTransition
 from hil.features.stp.hooks import StpHooks
 from hil.features.stp.neighbours import POLL, TOLERANCE, Neighbours
-from testbed.stp import HELLO, Standing, State
+from testbed.features.stp import HELLO, Standing, State
 from testbed.vocabulary import Port
 
 __all__ = ["Stp", "StpHooks"]
@@ -114,13 +114,12 @@ class Stp(Neighbours, FeatureChecks):
         case.settle()
         while True:
             asked = self._data_plane.now()
+            drivers = (case.session.switches[name].platform.stp for name in case.config.switches)
             shown = {
                 # 802.1D has no backup role, though some switches show one.
                 port: ("alternate" if (role, tree.mode) == ("backup", "stp") else role, state)
-                for name in case.config.switches
-                for port, (role, state) in case.session.switches[name]
-                .platform.stp.standings(tree)
-                .items()
+                for driver in drivers
+                for port, (role, state) in driver.port_states(tree).items()
             }
             case.polls.append((asked, {port: shown[port] for port in case.config.stp_ports}))
             for port in case.config.stp_ports:

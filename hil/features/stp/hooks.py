@@ -12,8 +12,8 @@ from hil.features.stp.bpdu import Bpdu
 from hil.features.stp.bpdu_codec import BRIDGE_GROUP, encode
 from hil.frames import multicast
 from testbed.config import Config
+from testbed.features.stp import HELLO, Mode, SpanningTree, Standing, StpPort
 from testbed.interfaces import Captured
-from testbed.stp import HELLO, Mode, SpanningTree, Standing, StpPort
 from testbed.transport.clock import attempts
 from testbed.vocabulary import Port
 
@@ -123,7 +123,7 @@ class StpHooks(BenchHooks):
             self.keep_sending(port, encode(bpdu, tree.mode == "rstp"), HELLO)
         for _ in attempts(self._data_plane, 3 * HELLO):
             for name in sorted({port.switch for port in ports}):
-                self._learn_from_roles(self.session.switches[name].platform.stp.standings(tree))
+                self._learn_from_roles(self.session.switches[name].platform.stp.port_states(tree))
             if all(path.way != "into" for path in self._unproved()):
                 break
         self.session.stop_senders()

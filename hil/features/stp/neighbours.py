@@ -17,7 +17,7 @@ from hil.features.stp.bpdu_codec import (
     port_number,
 )
 from hil.features.stp.hooks import StpHooks
-from testbed.stp import HELLO, SpanningTree
+from testbed.features.stp import HELLO, SpanningTree
 from testbed.vocabulary import Port
 
 TOLERANCE = 1.5
