@@ -6,11 +6,11 @@ from random import Random
 from typing import Any
 
 from hil.mutation.behaviour import differs
-from hil.mutation.config_mutants import Tampering, tamperings
+from hil.mutation.config_mutants import ConfigMutant, config_mutants
+from hil.mutation.mutated_case import MutatedCase
 from hil.mutation.progress import Progress
 from hil.mutation.score import Mutant, Score
 from hil.mutation.suite import Suite, Trial, passing
-from hil.mutation.tampered_case import TamperedCase
 from testbed.errors import BenchError, Lacking
 from testbed.features import features
 from testbed.lab import Lab
@@ -24,10 +24,10 @@ REFUSED = "mutation(s) cannot be made on this lab"
 def score_configuration(
     suite: Suite, lab: Lab, progress: Progress, sample: int | None = None, seed: int = 0
 ) -> Score:
-    """With `sample`, so many cases are drawn, and one mutation of each."""
-    dice, cases = Random(seed), list(suite.tests)
+    """Run each case with each of its mutations or, with `sample`, so many cases with one each."""
+    rng, cases = Random(seed), list(suite.tests)
     if sample and sample < len(cases):
-        cases = sorted(dice.sample(cases, sample), key=cases.index)
+        cases = sorted(rng.sample(cases, sample), key=cases.index)
     suite.open(lab)
     progress.begin(f"{len(cases)} case(s) as they are", len(cases))
     trials, recorded = [], {}
@@ -39,57 +39,60 @@ def score_configuration(
     left_out = Counter({f"case(s) are skipped on {lab.name}": len(cases) - len(ran)})
     plan = []
     for case in ran:
-        found = list(_telling(record, left_out)) if (record := recorded[case]) else []
-        plan += [(case, one) for one in (dice.sample(found, 1) if sample and found else found)]
+        found = list(_with_effect(record, left_out)) if (record := recorded[case]) else []
+        plan += [(case, one) for one in (rng.sample(found, 1) if sample and found else found)]
     progress.begin(f"{len(plan)} mutation(s) of their configuration", len(plan))
     mutants = []
-    for case, tampering in plan:
-        trial, _ = _run(suite, case, tampering)
+    for case, mutation in plan:
+        trial, _ = _run(suite, case, mutation)
         if trial.status == "skipped":
             left_out[REFUSED] += 1
             progress.advance()
         else:
-            mutants.append(_mutant(suite, tampering, trial))
+            mutants.append(_mutant(suite, mutation, trial))
             progress.judged(mutants[-1])
     if not mutants:
         raise BenchError("nothing to mutate: no case has a step that changes behaviour")
     notes = [f"{count} {what}, and do not count" for what, count in left_out.items() if count]
-    notes += [f"a sample of {len(cases)} case(s), with --seed {seed}"] * bool(sample)
+    if sample:
+        notes.append(f"a sample of {len(cases)} case(s), with --seed {seed}")
     return Score(lab.name, ran, mutants, notes)
 
 
-def _run(suite: Suite, case: str, tampering: Tampering | None) -> tuple[Trial, TamperedCase | None]:
-    made: list[TamperedCase] = []
+def _run(
+    suite: Suite, case: str, mutation: ConfigMutant | None
+) -> tuple[Trial, MutatedCase | None]:
+    made: list[MutatedCase] = []
 
-    def make(*arguments: Any) -> TamperedCase:
-        made.append(TamperedCase(tampering, *arguments))
+    def make(*arguments: Any) -> MutatedCase:
+        made.append(MutatedCase(mutation, *arguments))
         return made[0]
 
     return suite.run_next(case, make), next(iter(made), None)
 
 
-def _telling(case: TamperedCase, left_out: Counter[str]) -> Iterator[Tampering]:
+def _with_effect(case: MutatedCase, left_out: Counter[str]) -> Iterator[ConfigMutant]:
     """Yield the mutations that change behaviour at some time while they hold."""
     stated = case.session.profile.traits
     traits = {name: name in stated and stated[name].value for name in TRAITS}
-    for tampering in tamperings(case.configs):
-        asked = case.configs[tampering.span.start : tampering.span.stop]
+    for mutation in config_mutants(case.configs):
+        asked = case.configs[mutation.span.start : mutation.span.stop]
         try:
-            pairs = [(case.as_asked(one), case.as_asked(tampering.applied(one))) for one in asked]
+            pairs = [(case.as_asked(one), case.as_asked(mutation.applied(one))) for one in asked]
             for _, real in pairs:
                 real.has_loop()  # It raises for a loop that no tree holds.
         except (Lacking, ValueError):
             left_out[REFUSED] += 1
             continue
         if any(differs(one, real, traits) for one, real in pairs):
-            yield tampering
+            yield mutation
         else:
             left_out[NO_EFFECT] += 1
 
 
-def _mutant(suite: Suite, tampering: Tampering, trial: Trial) -> Mutant:
+def _mutant(suite: Suite, mutation: ConfigMutant, trial: Trial) -> Mutant:
     test = suite.tests[trial.case]
     feature = next((one for one in features() if one in test.markers), "other")
-    kind = "omitted" if tampering.how == "omitted" else "altered"
-    name = f"{trial.case.partition('::')[2]}, {tampering}"
+    kind = "omitted" if mutation.how == "omitted" else "altered"
+    name = f"{trial.case.partition('::')[2]}, {mutation}"
     return Mutant(name, feature, kind, test.planned.claim, HINT, [trial])

@@ -10,7 +10,8 @@ from dataclasses import fields, is_dataclass
 from hil.bench.case import Case
 from hil.bench.probe import Probe
 from hil.frames import DEFAULT_SIZE, Frame, name_of
-from testbed.config import Access, Config
+from hil.plugin.feature_view import feature_views
+from testbed.config import Config
 from testbed.vocabulary import Port, Tagged
 
 MOST_ITEMS = 20
@@ -32,12 +33,12 @@ def conditions(case: Case, wrong: Probe | None) -> list[str]:
 
 def _of_probe(probe: Probe) -> Iterator[str]:
     yield from _of_frame(probe.frame)
-    yield f"a frame into {_kind(probe.config, probe.port)}"
+    yield from (f"a frame into {kind}" for kind in _kinds(probe.config, probe.port))
     for delivery in probe.allowed:
         if not delivery:
             yield "a frame that must be dropped"
         for port, tag in delivery.items():
-            yield f"a frame that must leave {_kind(probe.config, port)}"
+            yield from (f"a frame that must leave {kind}" for kind in _kinds(probe.config, port))
             yield f"a frame that must leave {'tagged' if isinstance(tag, Tagged) else 'untagged'}"
 
 
@@ -58,11 +59,8 @@ def _of_frame(frame: Frame) -> Iterator[str]:
         yield "a long frame" if frame.size > DEFAULT_SIZE else "a short frame"
 
 
-def _kind(config: Config, port: Port) -> str:
-    mode = config.mode(port)
-    if mode is None:
-        return "a port in no VLAN"
-    return "an access port" if isinstance(mode, Access) else "a trunk"
+def _kinds(config: Config, port: Port) -> Iterator[str]:
+    return filter(None, (view.port_kind(config, port) for view in feature_views()))
 
 
 def _of_config(config: Config) -> Iterator[str]:

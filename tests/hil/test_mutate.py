@@ -8,7 +8,7 @@ from hil import Access, Acl, Deny, Link, Permit, SpanningTree, StpPort, Trunk
 from hil.events import PlannedCase
 from hil.mutation import suite
 from hil.mutation.behaviour import differs
-from hil.mutation.config_mutants import tamperings
+from hil.mutation.config_mutants import config_mutants
 from hil.mutation.ranking import Ranking
 from hil.mutation.score import Mutant, Score, Tally
 from testbed.config import Config
@@ -129,7 +129,7 @@ def test_wrong_configuration_is_caught_by_checks_and_never_by_the_read_back(tmp_
 
 def test_a_mutation_holds_until_the_case_next_changes_its_setting():
     down = PAIR.changed(Link(A, up=False))
-    found = {str(one): one for one in tamperings([PAIR, down, PAIR])}
+    found = {str(one): one for one in config_mutants([PAIR, down, PAIR])}
     shutdown, rise = (found[f"change {n}, shutdown of sw1 a: omitted"] for n in (2, 3))
     assert (shutdown.span, shutdown.applied(down)) == (range(1, 2), PAIR)
     assert (rise.span, rise.applied(PAIR)) == (range(2, 4), down)

@@ -4,20 +4,22 @@ from typing import Any
 
 from hil.bench.case import Case
 from hil.bench.probe import Failure
-from hil.mutation.config_mutants import Tampering
+from hil.mutation.config_mutants import ConfigMutant
 from testbed.config import Config
 from testbed.errors import BenchError
 
 
-class TamperedCase(Case):
-    """The change takes the usual way, through the guards and the journal, and is read back as it
-    was really made. Every expectation still derives from what the test asked for."""
+class MutatedCase(Case):
+    """Applies a mutated configuration, while expectations derive from what the test asked for.
 
-    def __init__(self, tampering: Tampering | None, *arguments: Any) -> None:
+    The change goes through the guards and the journal, and is read back as it was really made.
+    """
+
+    def __init__(self, mutation: ConfigMutant | None, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.configs: list[Config] = []
         """Those that the test has asked for, and the switch has taken."""
-        self._tampering = tampering
+        self._mutation = mutation
         self._real = self.session.config
         self._test_is_over = False
 
@@ -25,8 +27,8 @@ class TamperedCase(Case):
         return super().complete(config)
 
     def complete(self, config: Config) -> Config:
-        if self._tampering and len(self.configs) in self._tampering.span:
-            config = self._tampering.applied(config)
+        if self._mutation and len(self.configs) in self._mutation.span:
+            config = self._mutation.applied(config)
         return super().complete(config)
 
     def apply(self, config: Config) -> None:
@@ -38,7 +40,7 @@ class TamperedCase(Case):
             super().apply(config)
             believed = self.as_asked(config)
         except Failure as failure:
-            if not self._tampering:
+            if not self._mutation:
                 raise
             self.findings.failures.clear()
             raise BenchError(f"the read-back, not the test, noticed: {failure}") from None

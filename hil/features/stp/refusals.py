@@ -1,0 +1,16 @@
+"""Ordinary values for a spanning tree setting that a switch has refused."""
+
+from dataclasses import replace
+
+from hil.bench.refusals import FeatureRefusals
+from testbed.features.stp import BridgePriority, SpanningTree, StpPort
+from testbed.setting import Setting
+
+
+def _ordinary(setting: Setting) -> Setting:
+    if isinstance(setting, SpanningTree | BridgePriority):
+        return replace(setting, priority=16384)
+    return replace(setting, cost=200, priority=64) if isinstance(setting, StpPort) else setting
+
+
+REFUSALS = FeatureRefusals(_ordinary)
