@@ -67,7 +67,7 @@ class JumpHost(_Login):
 
 
 def without_login(url: str) -> str:
-    """A graph's URL is shown in messages and saved in reports."""
+    """Refuse a login in a graph's URL, which is shown in messages and saved in reports."""
     if re.search("[@?]", url):
         raise ValueError("a graph's URL holds no login: set NEO4J_USERNAME and NEO4J_PASSWORD")
     return url

@@ -20,7 +20,7 @@ from testbed.errors import BenchError, Lacking, Rejected
 from testbed.lab import Lab, load_lab
 from testbed.safety.signals import interruptible
 from testbed.session.lab_session import LabSession
-from testbed.session.opening import reach
+from testbed.session.opening import open_connections
 from testbed.transport.connect import trust
 from testbed.vocabulary import Tagged
 
@@ -46,8 +46,8 @@ def _findings(lab: Lab, trusting: bool) -> Generator[CheckResult]:
     try:
         for spec in lab.in_use.values() if trusting and not (lab.is_virtual or lab.kept) else []:
             yield from (("ok", f"{host} has the key {key}") for host, key in trust(spec).items())
-        with reach(lab) as reached:
-            lab_session = LabSession(lab, reached)
+        with open_connections(lab) as connections:
+            lab_session = LabSession(lab, connections)
             yield from _switches(lab_session)
             with lab_session.held():
                 earlier = list(lab_session.notes)

@@ -5,13 +5,13 @@ from hil.results import Exit
 from testbed.lab import load_lab
 from testbed.safety.journal import open_journals
 from testbed.session.lab_session import LabSession
-from testbed.session.opening import reach
+from testbed.session.opening import open_connections
 
 
 def restore(lab_name: str, force: bool) -> Exit:
     lab = load_lab(lab_name)
-    with reach(lab) as reached:
-        lab_session = LabSession(lab, reached)
+    with open_connections(lab) as connections:
+        lab_session = LabSession(lab, connections)
         lab_session.recover(force)
     lines = lab_session.notes or [f"this account has no interrupted run on the lab {lab.name}"]
     if others := [f"  {journal}" for journal in open_journals()]:

@@ -16,7 +16,7 @@ from hil.results import Exit
 from testbed.errors import Lacking
 from testbed.lab import Lab
 from testbed.session.lab_session import LabSession
-from testbed.session.opening import reach
+from testbed.session.opening import open_connections
 
 
 class DryRun(LifeCycle):
@@ -69,9 +69,9 @@ def open_dry_run(lab: Lab, out: TextIO) -> Iterator[DryRun]:
             print(f"{switch}: {command}", file=out)
 
     tester = NullTester()
-    with reach(lab) as reached:
+    with open_connections(lab) as connections:
         lab_session = LabSession(
-            lab, replace(reached, clock=tester, open_tester=lambda: tester), show
+            lab, replace(connections, clock=tester, open_tester=lambda: tester), show
         )
         for name in lab_session.unrestored:
             say(f"a real run would first undo an interrupted one on {name}; see `hil restore`")

@@ -20,7 +20,7 @@ from testbed.lab import load_lab
 from testbed.profile import Profile
 from testbed.safety.signals import uninterruptible
 from testbed.session.lab_session import Connections, LabSession
-from testbed.session.opening import reach
+from testbed.session.opening import open_connections
 from testbed.transport.clock import RealClock, attempts
 
 LOCK_SECONDS = 60
@@ -100,7 +100,7 @@ class Worker:
     def _reach_once_free(self, stack: ExitStack) -> Connections:
         for _ in attempts(RealClock(), LOCK_SECONDS):
             try:
-                return stack.enter_context(reach(self.lab))
+                return stack.enter_context(open_connections(self.lab))
             except Unrestored:
                 raise
             except BenchError as error:

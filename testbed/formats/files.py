@@ -46,7 +46,7 @@ def too_large(path: Path, most: int) -> InputError:
 
 
 def read_text(path: Path, *, verbatim: bool = False) -> str:
-    """Unless it is `verbatim`, line ends, spaces and accents have one form, and colours none."""
+    """Read a text file. Unless `verbatim`, normalise line ends, spaces, accents and colours."""
     text = _decoded(read_bytes(path))
     if text is None or ("\0" in text and not verbatim):
         raise InputError(f"{path}: it is not text in UTF-8, UTF-16, GB18030 or Windows-1252")

@@ -78,7 +78,7 @@ class TopologyFile(Foreign):
 
 
 def expand(text: str) -> str:
-    """A variable with a default takes it. Any other is left for the lab file's reader."""
+    """Replace each variable that has a default, and leave the rest to the lab file's reader."""
     return re.sub(r"\$(\w+)", r"${\1}", re.sub(r"\$\{\w+:?[-=]([^}]*)\}", r"\1", text))
 
 

@@ -34,7 +34,7 @@ def this_process() -> str:
 
 
 def write_mark(holder: str, minutes: int | None) -> str:
-    """With None, the mark holds until its switch is restored."""
+    """Return a lock's text. With no minutes, it holds until its switch is restored."""
     until = (datetime.now(UTC) + timedelta(minutes=minutes or 0)).strftime(_TIME)
     return f"hil lock: {holder} until {'restored' if minutes is None else until}"
 

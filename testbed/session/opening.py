@@ -20,16 +20,16 @@ def connect(
     lab: Lab, tap: Callable[[str, Transport], Transport] | None = None
 ) -> Iterator[LabSession]:
     """Take the lab for a run, and leave it as it was found. `tap` wraps each switch's transport."""
-    with reach(lab) as reached:
+    with open_connections(lab) as connections:
         if tap:
-            tapped = {name: tap(name, one) for name, one in reached.transports.items()}
-            reached = replace(reached, transports=tapped, unrecorded=reached.transports)
-        with LabSession(lab, reached).held() as session:
+            tapped = {name: tap(name, one) for name, one in connections.transports.items()}
+            connections = replace(connections, transports=tapped, unrecorded=connections.transports)
+        with LabSession(lab, connections).held() as session:
             yield session
 
 
 @contextmanager
-def reach(lab: Lab) -> Iterator[Connections]:
+def open_connections(lab: Lab) -> Iterator[Connections]:
     """Get ready to log in, after bringing the lab up if it is emulated. It changes nothing."""
     with ExitStack() as stack:
         journals = {

@@ -15,7 +15,7 @@ from testbed.safety.journal import Journal
 from testbed.safety.lock import SwitchLock
 from testbed.safety.retry import Retry
 from testbed.safety.transaction import DriverTransaction, DryRunTransaction
-from testbed.setting import Setting
+from testbed.setting import Link, Setting
 from testbed.vocabulary import Port
 
 
@@ -113,13 +113,6 @@ class Switch:
     def require(self, setting: Setting) -> None:
         """Raise `Lacking` unless the lab file gives a setting's rights, and it has a driver."""
         self.scope.require_rights(setting.rights())
-        self._require_driver(setting)
-
-    def _require_drivers(self, config: Config) -> None:
-        for setting in config.settings():
-            self._require_driver(setting)
-
-    def _require_driver(self, setting: Setting) -> None:
         if not isinstance(setting, self._setting_types):
             name = type(setting).__name__
             raise Lacking(f"needs a driver for {name}, which the platform of {self.name} lacks")
@@ -131,7 +124,8 @@ class Switch:
             # A colleague may have been quick.
             self._taken |= self.platform.vlans_in_use() & vlans - self._vlans
         self.scope.guard(config, self._found_in_use | self._taken)
-        self._require_drivers(config)
+        for setting in config.settings():
+            self.require(setting)
         wanted = {part: part.driver.settings(config) for part in [*self._parts, *self._links]}
         self.renew()
         has_left_some = {part: self._hand_over(part, staying) for part, staying in wanted.items()}
@@ -155,7 +149,7 @@ class Switch:
     def shut(self, ports: Collection[Port]) -> list[str]:
         """Shut these ports as well, and change nothing else."""
         self.scope.guard(config := Config(shut=frozenset(ports)), frozenset())
-        self._require_drivers(config)
+        self.require(Link(self.ports[0], up=False))
         return self._commit({p: {**p.wanted, **p.driver.settings(config)} for p in self._links})
 
     def _commit(self, wanted: Mapping[DriverTransaction, Settings]) -> list[str]:

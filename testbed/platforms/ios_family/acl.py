@@ -60,7 +60,9 @@ class IosAcls(IosDriver, AclDriver):
         return settings
 
     def render(self, old: Settings, new: Settings) -> list[str]:
-        """A list is whole before it is bound, and unbound before it goes."""
+        """Render the changes to lists and their bindings.
+
+        A list is whole before it is bound, and unbound before it goes."""
         lines = []
         for section in sorted(new, key=_is_interface):
             edit = self._rebind if _is_interface(section) else self._rewrite

@@ -23,7 +23,9 @@ class IosMacTable(IosDriver, MacTableDriver):
         self._cli.send("clear mac address-table dynamic")
 
     def snapshot(self) -> Settings:
-        """The table itself would not tell a default from a setting, nor show a shut port's."""
+        """Read the running configuration's static addresses and ageing time.
+
+        The table itself would not tell a default from a setting, nor show a shut port's."""
         settings = {}
         for words in self._cli.global_lines("mac"):
             match words[1:]:

@@ -49,7 +49,9 @@ class IosFamily(IosVlans):
         return f"{row['model']}, {self.dialect.name} {row['version']}"
 
     def recent_log(self) -> str:
-        """Log lines may look like refusals, so the reply is taken as it is."""
+        """Read the end of the log.
+
+        Log lines may look like refusals, so the reply is taken as it is."""
         return "\n".join(self.transport.send(self.dialect.show_log).splitlines()[-LOG_LINES:])
 
     def troubles(self) -> dict[Port, str]:

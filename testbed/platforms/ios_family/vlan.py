@@ -108,7 +108,9 @@ class IosVlans(Platform):
     def is_mix_of(
         self, section: str, shown: Mapping[str, str], states: Sequence[Mapping[str, str]]
     ) -> bool:
-        """A long list of allowed VLANs is typed in several lines, and may have got half-way."""
+        """Whether a section is as in `states`, or part of the way to one.
+
+        A long list of allowed VLANs is typed in several lines, and may have got half-way."""
         lists = [state.get(ALLOWED_VLANS, "").split(",") for state in states]
         begun = [
             {**state, ALLOWED_VLANS: ",".join(parts[:end])}

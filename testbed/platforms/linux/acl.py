@@ -67,7 +67,7 @@ class LinuxAcls(LinuxDriver, AclDriver):
     def is_mix_of(
         self, section: str, shown: Mapping[str, str], states: Sequence[Mapping[str, str]]
     ) -> bool:
-        """A table is known by its name, finished or not."""
+        """Whether each table, finished or not, has a name that is in one of `states`."""
         return all(any(table in state for state in states) for table in shown)
 
 

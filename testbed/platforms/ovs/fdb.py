@@ -22,7 +22,9 @@ class OvsMacTable(OvsDriver, MacTableDriver):
         self.catch_up()
 
     def catch_up(self) -> None:
-        """A frame that hits a cached flow teaches the table only when that flow is looked at."""
+        """Purge the flow cache.
+
+        A frame that hits a cached flow teaches the table only when that flow is looked at."""
         self._tools.shell.send(self._tools.purge)
 
     def snapshot(self) -> Settings:
@@ -33,7 +35,9 @@ class OvsMacTable(OvsDriver, MacTableDriver):
         return {"ageing": {"seconds": seconds.strip().strip('"')}, **self.static_addresses()}
 
     def at_risk(self) -> Settings:
-        """A port loses its static addresses when its VLANs change, and under RSTP."""
+        """Read the static addresses on the lab's ports.
+
+        A port loses its static addresses when its VLANs change, and under RSTP."""
         ours = {port.name for port in self._tools.shell.ports}
         return {
             section: keys

@@ -28,7 +28,9 @@ class OvsTools:
 
     @property
     def purge(self) -> str:
-        """After any change, cached flows would forward in the old way for a moment longer."""
+        """The command that empties the flow cache.
+
+        After any change, cached flows would forward in the old way for a moment longer."""
         return self.appctl("revalidator/purge")
 
     def read(self, template: str, command: str, *, may_be_empty: bool = False) -> list[Row]:

@@ -17,6 +17,7 @@ from testbed.session.switch import require_support
 from testbed.setting import Setting, VlanId
 from testbed.vocabulary import Port
 from tests.support import private_switch
+from tests.testbed.safety.world import World, scenario
 
 A, B = Port("sw1", "Gi1/0/1"), Port("sw1", "Gi1/0/2")
 
@@ -176,3 +177,11 @@ def test_each_platform_has_its_own_forbidden_commands(name, forbidden, allowed):
 @pytest.mark.parametrize("name", ["arista_eos", "cisco_ios", "cisco_nxos", "linux", "mock", "ovs"])
 def test_the_released_folder_still_has_each_profile(name):
     assert (PROFILES / f"{name}.yaml").read_text() == platform_named(name).profile.read_text()
+
+
+def test_a_platform_with_no_optional_driver_passes_vlan_cases_and_skips_others(monkeypatch):
+    monkeypatch.setattr(CiscoIos, "lineage", ())
+    with World(startup=["interface {1}", "no shutdown"]).session() as runner:
+        runner.try_out(scenario("deleted_vlan_native"))
+        with pytest.raises(Lacking, match=r"needs (a|the) driver"):
+            runner.try_out(scenario("static_survives_flush"))

@@ -13,7 +13,7 @@ from testbed.lab import load_lab
 from testbed.mock.served.terminal import Nuisances
 from testbed.safety.journal import locked_journal, open_journals
 from testbed.serving.server import served
-from testbed.session.opening import connect, reach
+from testbed.session.opening import connect, open_connections
 from tests.support import HIL, hil, script
 from tests.testbed.safety.world import World, journals
 
@@ -38,8 +38,8 @@ def lab(tmp_path):
 
 
 def typed(lab, *lines):
-    with reach(load_lab(str(lab))) as reached:
-        return [reached.transports["sw1"].send(line) for line in lines]
+    with open_connections(load_lab(str(lab))) as connections:
+        return [connections.transports["sw1"].send(line) for line in lines]
 
 
 def configuration(lab):

@@ -9,15 +9,15 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from testbed.conformance.samples import samples
 
 from testbed.config import Config
-from testbed.conformance.samples import samples
 from testbed.emulated.lab import missing_packages
 from testbed.errors import Lacking
 from testbed.lab import load_lab
 from testbed.safety.journal import Journal
 from testbed.session.lab_session import LabSession
-from testbed.session.opening import reach
+from testbed.session.opening import open_connections
 from tests.support import missing, need_open_vswitch
 from tests.testbed.safety.world import Killed
 
@@ -54,15 +54,15 @@ def test_a_kill_at_any_line_is_undone_without_force(name, tmp_path, monkeypatch)
     monkeypatch.setattr("testbed.safety.lock.RACE_SECONDS", 0)
     emulated, path = load_lab(name), tmp_path / "journal.json"
     lab = emulated.model_copy(update={"kept": tmp_path})  # So that it is locked and journalled.
-    with reach(emulated) as reached:
+    with open_connections(emulated) as connections:
 
         def hardware(transport):
             journals = {"sw1": Journal(path)}
             return LabSession(
-                lab, replace(reached, transports={"sw1": transport}, journals=journals)
+                lab, replace(connections, transports={"sw1": transport}, journals=journals)
             )
 
-        ssh = reached.transports["sw1"]
+        ssh = connections.transports["sw1"]
         platform = hardware(ssh).switches[0].platform
         found = platform.read_configuration()
         with hardware(whole := Dying(ssh, 10**6)).held() as held:
