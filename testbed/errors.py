@@ -32,6 +32,9 @@ class Lacking(Exception):
     """The lab lacks something that a case needs, so the case is skipped."""
 
 
+Unsupported = Lacking
+
+
 def near_match(name: str, known: Iterable[str]) -> str:
     """Return the end of a message that suggests what `name` may have meant, or nothing."""
     choices = {choice.lower(): choice for choice in known}

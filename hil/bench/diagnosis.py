@@ -93,7 +93,10 @@ def _shut_by_switch(switches: Mapping[str, Switch], ports: Collection[Port]) -> 
     shut = {}
     for name in _switches(ports):
         platform = switches[name].platform
-        enabled, troubles = platform.links.enabled(), platform.troubles()
+        troubles = platform.port_problems()
+        enabled: Mapping[Port, bool] = {}
+        with suppress(Lacking):  # The driver of links is optional.
+            enabled = platform.links.enabled()
         for port in ports:
             trouble = troubles.get(port, "")
             if not enabled.get(port, True) or "error-disabled" in trouble:

@@ -82,7 +82,7 @@ def _switches(lab_session: LabSession) -> Iterator[CheckResult]:
     lab_session.recover()
     for switch in lab_session.switches:
         yield "ok", f"{switch.name}: {len(switch.free_vlans)} VLANs are free for tests"
-        for port, problem in switch.platform.troubles().items():
+        for port, problem in switch.platform.port_problems().items():
             # A run brings up a port that is shut, so only the frames can tell if it matters.
             yield "note", f"{port}: {problem}"
 

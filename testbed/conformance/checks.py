@@ -156,7 +156,7 @@ class _SampleRun:
         for driver in platform.drivers.values():
             yield from driver.contract_breaches(config, platform.ports)
         yield from self._switch.unmet()
-        troubles = platform.troubles()
+        troubles = platform.port_problems()
         for port in config.ports:
             if (port in troubles) != (port in config.shut):
                 yield f"{port.name} ({config.describe(port)}) has the trouble {troubles.get(port)}"

@@ -11,20 +11,24 @@ from typing import Annotated, Any, ClassVar, TypeVar, cast
 
 from pydantic import AfterValidator
 
+from testbed.config import Config
 from testbed.documents import Document
 from testbed.errors import Lacking
-from testbed.features.acl import AclDriver
+from testbed.features.acl import Acl, AclDriver
 from testbed.features.fdb import MacTableDriver
-from testbed.features.stp import StpDriver
+from testbed.features.stp import SpanningTree, Standing, StpDriver
 from testbed.features.vlan import State, VlanDriver
 from testbed.interfaces import Clock, Transport
 from testbed.platforms.driver import Driver, LinkDriver, PlatformDriver, Settings
 from testbed.platforms.search import LINKS, driver_types
 from testbed.vocabulary import Port
 
+# Released platforms import the drivers, and the types in their signatures, from here.
 __all__ = [
     "PROFILES",
+    "Acl",
     "AclDriver",
+    "Config",
     "Configuration",
     "Driver",
     "Emulation",
@@ -36,6 +40,8 @@ __all__ = [
     "RollbackTimer",
     "SendCommands",
     "Settings",
+    "SpanningTree",
+    "Standing",
     "State",
     "StpDriver",
     "Terminal",
@@ -217,6 +223,10 @@ class Platform(VlanDriver):
     @abstractmethod
     def troubles(self) -> Mapping[Port, str]:
         """Say which ports are shut, routed, error-disabled or without link, and how to mend it."""
+
+    def port_problems(self) -> Mapping[Port, str]:
+        """Read `troubles`, which is the name under which a platform implements this."""
+        return self.troubles()
 
     @abstractmethod
     def labels(self) -> Mapping[Port, str]:
