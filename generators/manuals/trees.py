@@ -69,8 +69,10 @@ class _TreeReader:
         run = [element.text or ""]
         is_prose = _has_own_text(element) or _tag(element) in ("p", "para", "paragraph", "dt")
         if self.attributes:
-            told = {k: v for k, v in element.items() if not _BOOKKEEPING.fullmatch(k)}
-            yield from _paragraph("; ".join(f"{k}: {told[k]}" for k in told if k not in _NAMING))
+            stated = {k: v for k, v in element.items() if not _BOOKKEEPING.fullmatch(k)}
+            yield from _paragraph(
+                "; ".join(f"{k}: {stated[k]}" for k in stated if k not in _NAMING)
+            )
             if len(element) == 0 and _is_field(element):
                 run.insert(0, f"{_tag(element)}: ")
         for child in element:

@@ -64,6 +64,7 @@ from generators.impact.meanings import ON_PORT, Meaning
 CONFIG_LINES = {ON_PORT + " > paint": Meaning("medium", "paint changed", ("toy",))}
 """,
     "keywords.py": "KEYWORDS = 'paint(ed)?'",
+    "oracle.py": "from hil.oracle import FeatureOracle\nORACLE = FeatureOracle()",
 }
 PROGRAM = """
 import json

@@ -34,7 +34,7 @@ SMALL = [
 KILLED_WRITER = """
 import os, signal, sys
 import neo4j
-from generators.graph.schema import Node
+from generators.graph.schema import GraphNode
 from generators.graph.stores import open_store, sqlite
 
 def die(*_):
@@ -43,8 +43,8 @@ def die(*_):
 # Each dies after its nodes and before its edges. There is too much for SQLite's cache.
 run, sqlite.edges = neo4j.Transaction.run, die
 neo4j.Transaction.run = lambda t, text, **k: die() if "CREATE (a)" in text else run(t, text, **k)
-big = [Node(id=f"f.c{n}", kind="command", fact={"text": "x" * 50_000}) for n in range(100)]
-open_store(sys.argv[1]).update(lambda _: [Node(id="f", kind="feature", fact={}), *big])
+big = [GraphNode(id=f"f.c{n}", kind="command", fact={"text": "x" * 50_000}) for n in range(100)]
+open_store(sys.argv[1]).update(lambda _: [GraphNode(id="f", kind="feature", fact={}), *big])
 """
 
 
