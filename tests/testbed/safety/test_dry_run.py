@@ -23,7 +23,7 @@ def changes(lines):
 @pytest.mark.parametrize(("kind", "case"), [one for one in CASES if one[0] != "nxos"])
 def test_the_commands_are_those_of_a_real_run(monkeypatch, kind, case):
     world, wire, printed = world_of(kind), Mishap(), io.StringIO()
-    monkeypatch.setattr(dry_run, "reach", lambda lab: world.reach(wire))
+    monkeypatch.setattr(dry_run, "open_connections", lambda lab: world.reach(wire))
     with dry_run.open_dry_run(world.lab, printed) as plugin:
         exec(write_script(scenario(case)), names := {})
         dry = Case(plugin._session, case, None, print)
