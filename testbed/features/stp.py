@@ -96,7 +96,8 @@ class BridgePriority(Setting):
 class StpPort(Setting):
     """Put an access port of the tree's VLAN in the tree. A port outside the tree always forwards.
 
-    The cost is 1-65535, and the priority a multiple of 16. `edge` is also known as PortFast.
+    The cost is 1-65535, and the priority a multiple of 16. `edge` is also known as PortFast, and
+    is sure to take effect only when the link next comes up.
     """
 
     key = "stp_port", "port"

@@ -88,6 +88,7 @@ class Tree(FeatureState):
         comes_up = any(new.is_up(port) and not old.is_up(port) for port in self.received)
         tree = _disturb(self, (0, HELLO if comes_up else 0))
         were_no_edges = {port for port, its in old.stp_ports.items() if not its.edge}
+        were_no_edges |= {port for port in new.stp_ports.keys() - old.stp_ports if new.is_up(port)}
         return replace(
             tree,
             no_edges=frozenset(filter(old.is_up, tree.no_edges)) | were_no_edges,
