@@ -142,7 +142,8 @@ class Stp(Neighbours, FeatureChecks):
             if before != after:
                 self._case.transitions[PortTransition(f"{mode}_{machine}", before, after)] = None
         skipped = old_state not in (new_state, COMES_AFTER.get(new_state, old_state))
-        if mode == "stp" and closely_watched and skipped:
+        setting = self._case.config.stp_ports.get(port)
+        if mode == "stp" and closely_watched and skipped and not (setting and setting.edge):
             steps = f"{old_state} straight to {new_state}"
             self._case.fail(f"{port} went from {steps}", observed=steps)
 

@@ -30,7 +30,8 @@ class Settled:
 
 class SettleClaim(Claim[Settled]):
     """A `port` has this `role` or `state`; RSTP's discarding is `blocking`. The slowest port gets
-    there no sooner than `after`, or no later than `within`, seconds after the last change."""
+    there no sooner than `after`, or no later than `within`, seconds after the last change. To time
+    one port, leave the others out of the tree."""
 
     port: PortName
     role: Role | None = None

@@ -70,7 +70,8 @@ CLAIMS = {
         {"hits": 2},
     ),
     "an edge port": (
-        TREE + "- configure: [{link: a, up: false}]\n- settle: forwarding\n"
+        TREE.replace("  - {stp_port: b, edge: true}\n", "")
+        + "- configure: [{link: a, up: false}]\n- settle: forwarding\n"
         "- configure: [{link: a, up: true}]\n- settle: forwarding",
         "port: a, state: forwarding, within: 4, cause: 1/configure/4/edge",
         {"after": 8},
