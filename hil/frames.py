@@ -165,10 +165,10 @@ def multicast(tag: Tagging = UNTAGGED, **details: Unpack[_Details]) -> Frame:
 
 
 def unknown_unicast(tag: Tagging = UNTAGGED, **details: Unpack[_Details]) -> Frame:
-    """A frame to a host that never speaks."""
+    """A frame to a host that never sends, so that no switch knows it."""
     return Frame(UNKNOWN_UNICAST, tag, **details)
 
 
 def unicast(to: Port, tag: Tagging = UNTAGGED, **details: Unpack[_Details]) -> Frame:
-    """A frame to the host behind a port. The switch knows that host once it has spoken."""
+    """A frame to the host behind a port. The switch knows that host once it has sent a frame."""
     return Frame(to, tag, **details)

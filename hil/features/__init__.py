@@ -1,7 +1,7 @@
 """One package for each feature. The core finds its modules by their names, such as `oracle`."""
 
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from testbed.discovery import feature_modules
 
@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 @cache
-def _declared(module: str, kind: type) -> dict[str, object]:
+def _declared(module: str, kind: type) -> dict[str, Any]:
     name, found = module.upper(), feature_modules(f"hil.features.{{}}.{module}", module)
     for one in found.values():
         if not isinstance(getattr(one, name, None), kind):
@@ -19,4 +19,5 @@ def _declared(module: str, kind: type) -> dict[str, object]:
 
 def declared(module: str, kind: type[T]) -> dict[str, T]:
     """Return, by feature, what its module of this name declares: `ORACLE` in `oracle`."""
-    return _declared(module, kind)  # type: ignore[return-value]
+    expected: type = kind
+    return _declared(module, expected)

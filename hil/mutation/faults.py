@@ -58,7 +58,7 @@ def score_faults(
                 ranking.learn(name, trial.case)
     mutants = [_mutant(name, fault, trials[name]) for name, fault in faults.items()]
     skipped = len(suite.tests) - len(seconds)
-    notes = [f"{skipped} case(s) are skipped on {lab.name}, and kill nothing"] * bool(skipped)
+    notes = [f"{skipped} case(s) are skipped on {lab.name}, and kill nothing"] if skipped else []
     return Score(lab.name, list(seconds), mutants, notes, matrix)
 
 

@@ -15,7 +15,7 @@ def summary(score: Score) -> Iterator[str]:
             yield from _survivor(mutant)
     if score.is_matrix:
         for cases, what in (score.idle_cases, "kill nothing"), (score.subset, "score the same"):
-            yield f"{len(cases)} of {len(score.cases)} case(s) {what}" + ":" * bool(cases)
+            yield f"{len(cases)} of {len(score.cases)} case(s) {what}" + (":" if cases else "")
             yield from (f"  {case.partition('::')[2]}" for case in cases)
     yield ""
     yield from _table(score)

@@ -107,8 +107,7 @@ def _dropped_early(bridge: OracleState, port: Port) -> OracleState:
 
 def _deliveries(bridge: OracleState, arrival: Arrival) -> Iterator[Delivery]:
     features, ingress = feature_oracles().values(), arrival.port
-    ports = [port for port in bridge.config.ports if port.switch == ingress.switch]
-    ports = [port for port in ports if port != ingress]
+    ports = [p for p in bridge.config.ports if p.switch == ingress.switch and p != ingress]
     choices: list[Sequence[Port]] = [ports]
     for feature in features:
         if feature.egress_set:
@@ -117,7 +116,7 @@ def _deliveries(bridge: OracleState, arrival: Arrival) -> Iterator[Delivery]:
             ports = [port for port in ports if feature.egress_filter(bridge, arrival, port)]
     # A port may pass drop eligibility on, or not use it.
     tags = [arrival.tag, replace(arrival.tag, dei=False)] if arrival.tag.dei else [arrival.tag]
-    for chosen, tag in product(map(set, choices), tags):
+    for chosen, tag in product(choices, tags):
         yield {port: _tagging(bridge, port, tag) for port in ports if port in chosen}
 
 

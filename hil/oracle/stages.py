@@ -1,7 +1,7 @@
 """The stages that a frame passes in a switch, and the functions that features give for them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -25,13 +25,11 @@ class Admission(NamedTuple):
         return cls(passes, passes or None)
 
     def __and__(self, other: "Admission") -> "Admission":
-        """Both must agree: False wins over None, and None over True."""
-        return Admission(
-            *(
-                False if False in both else all(both) or None
-                for both in zip(self, other, strict=True)
-            )
-        )
+        return Admission(_both(self[0], other[0]), _both(self[1], other[1]))
+
+
+def _both(one: bool | None, other: bool | None) -> bool | None:
+    return False if other is False else one and other
 
 
 class Arrival(NamedTuple):
@@ -99,8 +97,8 @@ def reconfigure(bridge: OracleState, config: Config) -> OracleState:
     """Return the state after a change of configuration, to which each feature has reacted."""
     require_oracles(config)
     kinds = [one.state for one in feature_oracles().values() if one.state]
-    parts = (bridge.of(kind).reconfigured(bridge.config, config) for kind in kinds)
-    return replace(bridge, config=config).updated(*parts)
+    parts = {kind: bridge.of(kind).reconfigured(bridge.config, config) for kind in kinds}
+    return OracleState(config, bridge.traits, parts)
 
 
 def unblocked(config: Config) -> Config:

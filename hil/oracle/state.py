@@ -47,13 +47,16 @@ class OracleState:
 
     def of(self, kind: type[StateType]) -> StateType:
         """Return one feature's state."""
-        return self.parts[kind] if kind in self.parts else kind()  # type: ignore[no-any-return]
+        return self.parts[kind] if kind in self.parts else kind()
 
-    def updated(self, *parts: FeatureState) -> "OracleState":
-        """Return a copy in which these features' states replace the old ones."""
-        return OracleState(self.config, self.traits, {**self.parts, **{type(p): p for p in parts}})
+    def updated(self, part: FeatureState) -> "OracleState":
+        """Return a copy in which this replaces the feature's old state."""
+        return OracleState(self.config, self.traits, {**self.parts, type(part): part})
 
     def either(self, other: "OracleState") -> "OracleState":
         """Return what is still known when a frame may have gone either of two ways."""
-        pairs = [(self.of(kind), other.of(kind)) for kind in {**self.parts, **other.parts}]
-        return self.updated(*(ours.either(theirs) for ours, theirs in pairs if ours != theirs))
+        merged = self
+        for kind in {**self.parts, **other.parts}:
+            if (ours := self.of(kind)) != (theirs := other.of(kind)):
+                merged = merged.updated(ours.either(theirs))
+        return merged

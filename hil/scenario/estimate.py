@@ -12,7 +12,7 @@ from testbed.lab import Lab
 class Workload(NamedTuple):
     steps: float
     entries: float
-    """Of tables that are filled."""
+    """The table entries that are made."""
     waits: float
     """Seconds on the switch's clock."""
 

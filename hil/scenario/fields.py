@@ -1,11 +1,11 @@
 """The types of a scenario's fields, each read as people type it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial, reduce
 from operator import or_
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, GetCoreSchemaHandler
 from pydantic_core import CoreSchema
@@ -64,12 +64,15 @@ class Spec(Document):
 
     def vlan_ids(self) -> Iterator[int]:
         """Yield the VLANs that it gives by number."""
-        for key, value in self:
+        for key, value in vars(self).items():
             for item in value if isinstance(value, tuple) else [value]:
-                if isinstance(item, Spec):
-                    yield from item.vlan_ids()
-                elif isinstance(item, int) and key in _vlan_keys(type(self)):
+                if isinstance(item, int) and key in _vlan_keys(type(self)):
                     yield item
+                elif isinstance(item, Spec):
+                    yield from item.vlan_ids()
+
+
+SpecType = TypeVar("SpecType", bound=type[Spec])
 
 
 @cache
@@ -84,6 +87,15 @@ def _vlan_keys(kind: type[Spec]) -> set[str]:
 def key_of(kind: type[Spec]) -> str:
     """Return the key that names a kind of step or setting: its first."""
     return next(iter(kind.model_fields))
+
+
+def by_key(kinds: Iterable[SpecType]) -> dict[str, SpecType]:
+    """Return kinds of steps or of settings by their keys. No two may have the same one."""
+    found: dict[str, SpecType] = {}
+    for kind in kinds:
+        if (other := found.setdefault(key := key_of(kind), kind)) is not kind:
+            raise TypeError(f"{other.__name__} and {kind.__name__} both have the key {key!r}")
+    return found
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ def load_scenario(path: Path) -> Scenario:
 
 
 def looks_like_a_scenario(file: Path) -> bool:
-    """Either key will do, so that a misspelt scenario is reported, not passed over."""
+    """Whether a YAML file has `claim` or `steps`. One will do, so a misspelt one is reported."""
     if file.suffix.lower() not in (".yaml", ".yml"):
         return False
     text = dedent("\n".join(re.findall(r"(?m)^(?!---|\.\.\.|%)[ \t]*[^\s#].*", read_text(file))))
@@ -42,7 +42,7 @@ def save_scenario(scenario: Scenario, folder: Path) -> Path:
 
 
 def save_scenarios(scenarios: Sequence[Scenario], folder: Path) -> list[Path]:
-    """Do as `save_scenario` does for each, and return the scripts' paths."""
+    """Write each scenario and its script, and return the scripts' paths."""
     if texts := {name: text for one in scenarios for name, text in _texts(one).items()}:
         OutputFolder(folder, _is_as_saved).write(texts)
     return [folder / script_name(scenario) for scenario in scenarios]

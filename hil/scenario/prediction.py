@@ -39,9 +39,9 @@ class Prediction:
 
 
 def predict(scenario: Scenario) -> Prediction:
-    """Raise a `FieldError` for a step that makes no sense, or whose claim the oracle denies."""
+    """Return what each step gives. A `FieldError` names one that is senseless or claims wrongly."""
     if not any(isinstance(step, Check) for step in scenario.steps):
-        raise FieldError("nothing is checked: add a `send` or a `refuse`", "steps")
+        raise FieldError("nothing is checked: add a step that checks, such as `send`", "steps")
     exact = sorted({vlan for vlan in scenario.vlan_ids() if vlan in VLAN_IDS})
     spare = (vlan for vlan in VLAN_IDS if vlan != DEFAULT_VLAN and vlan not in exact)
     names = Names(scenario.homes, dict(zip(scenario.vlans, spare, strict=False)))

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin, get_
 
 from pydantic import AfterValidator, BeforeValidator, create_model
 
-from hil.scenario.fields import ByKey, PortName, Spec, Vlan, VlanList
+from hil.scenario.fields import ByKey, PortName, Spec, Vlan, VlanList, by_key
 from hil.scenario.names import Names
 from testbed.documents import in_seconds
 from testbed.features import setting_types
@@ -85,7 +85,7 @@ def spec(kind: type, /, *values: Any, **named: Any) -> DataSpec:
 
 def setting_specs() -> Mapping[str, type[DataSpec]]:
     """Return the scenario form of every feature's settings, by key."""
-    return {kind.key[0]: spec_of(kind) for kind in setting_types()}
+    return by_key(map(spec_of, setting_types()))
 
 
 SettingSpec = Annotated[DataSpec, ByKey(setting_specs), "SETTING"]

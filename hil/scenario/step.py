@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from inspect import isabstract
 from types import ModuleType
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
@@ -12,7 +13,7 @@ from pydantic import Field
 
 from hil.oracle import OracleState
 from hil.scenario.code import ScriptCode
-from hil.scenario.fields import ByKey, Spec, Text, key_of
+from hil.scenario.fields import ByKey, Spec, Text, by_key
 from hil.scenario.names import Names
 from hil.scenario.python_format import Code
 from hil.scenario.words import Words
@@ -31,12 +32,12 @@ class PlayedStep(NamedTuple):
     step: "Step[Any]"
     outcome: Any
     bridge: OracleState
-    """After the step."""
+    """The oracle's state after the step."""
 
 
 @dataclass(frozen=True)
 class StepContext:
-    """The oracle's switch before a step, and the scenario around the step."""
+    """The oracle's state before a step, and the scenario around the step."""
 
     bridge: OracleState
     names: Names
@@ -48,9 +49,9 @@ class Effort(NamedTuple):
     """What a step costs beyond its own commands."""
 
     entries: float = 0
-    """Of tables that it fills."""
+    """The table entries that it makes."""
     seconds: float = 0
-    """That it waits, on the switch's clock."""
+    """How long it waits, on the switch's clock."""
 
 
 class Step(Spec, Generic[StepOutcome]):
@@ -88,6 +89,7 @@ class Step(Spec, Generic[StepOutcome]):
         return {}
 
     def without_claims(self) -> Self:
+        """Return the same step with nothing claimed."""
         return self
 
 
@@ -144,7 +146,12 @@ def step_modules() -> dict[str, ModuleType]:
 @cache
 def step_types() -> Mapping[str, type[Step[Any]]]:
     """Return every kind of step, by key."""
-    return {key_of(kind): kind for kind in subclasses_in(step_modules().values(), Step)}
+    modules = step_modules().values()
+    for kind in (one for module in modules for one in vars(module).values()):
+        if isabstract(kind) and issubclass(kind, Step) and not kind.__subclasses__():
+            lacking = ", ".join(sorted(kind.__abstractmethods__))
+            raise TypeError(f"the step {kind.__name__} must define {lacking}")
+    return by_key(subclasses_in(modules, Step))
 
 
 AnyStep = Annotated[Step[Any], ByKey(step_types), "STEP"]

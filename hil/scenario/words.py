@@ -15,7 +15,7 @@ Aliases = dict[str, dict[str, int]]
 
 
 class Words:
-    """With `aliases`, names give way to numbered ones, but for the ports in `keep`."""
+    """Spells a scenario's values. With `aliases`, it numbers all names but the ports in `keep`."""
 
     def __init__(
         self, names: Names, aliases: Aliases | None = None, keep: tuple[str, ...] = ()

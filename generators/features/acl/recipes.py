@@ -15,7 +15,7 @@ from generators.recipes.parts import (
 )
 from hil import Acl, Deny, Permit, RemoveAcl, Trunk
 from hil.features.acl.steps import CountHits, FillAcl
-from hil.features.stp.steps import Recover, Stream
+from hil.features.stp.steps import Recover, StartStream
 from hil.scenario.core_steps import Headers, Send
 from hil.scenario.settings import DataSpec, spec, spec_of
 from testbed.features.acl import Rule
@@ -107,7 +107,7 @@ def disturbed(outline: Outline) -> Steps:
 def hitless(_: Outline) -> Steps:
     """A list is bound while a stream flows. It is a MAC list, as the stream is not IP."""
     yield one_lan(ports="ab")
-    yield Stream(stream="a", to="b")
+    yield StartStream(stream="a", to="b")
     yield configure(spec(Acl, "a", "mac", [spec(Deny, source=DENIED_MAC), PERMIT_ALL]))
     yield Recover(recover="stream")
     yield _expect(False, source=DENIED_MAC)

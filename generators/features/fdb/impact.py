@@ -4,7 +4,7 @@ from generators.impact.dependence import kinds_in
 from generators.impact.meanings import ON_PORT, Meaning
 from hil import Ageing, StaticMac
 from hil.features.fdb.steps import AgeOut, FillMacTable, Flush, LookUp
-from hil.features.stp.steps import Stream
+from hil.features.stp.steps import StartStream
 from hil.scenario import Scenario
 from hil.scenario.core_steps import Send
 
@@ -23,6 +23,6 @@ def is_used_by(case: Scenario) -> bool:
     """Return whether a case works on the table, or sends a unicast, which the table directs."""
     return bool(kinds_in(case) & {StaticMac, Ageing, LookUp, Flush, AgeOut, FillMacTable}) or any(
         (isinstance(step, Send) and step.to not in ("broadcast", "multicast"))
-        or (isinstance(step, Stream) and step.unicast)
+        or (isinstance(step, StartStream) and step.unicast)
         for step in case.steps
     )

@@ -3,7 +3,7 @@
 from generators.derive.outlines import Outline
 from generators.recipes.parts import Steps, one_lan, set_link
 from hil import BridgePriority, SpanningTree, StpPort
-from hil.features.stp.steps import Recover, Settle, Stream
+from hil.features.stp.steps import Recover, Settle, StartStream
 from hil.scenario.core_steps import Send
 from hil.scenario.settings import spec
 
@@ -24,7 +24,7 @@ def fail_over(outline: Outline) -> Steps:
     yield from _whole_ring(outline)
     for up, roles in (False, {"ew": "root", "we": "designated"}), (True, WHOLE_RING):
         yield Send(send="b", note="The host speaks once, and is silent from then on.")
-        yield Stream(stream="c", to="b", unicast=outline.values["traffic"])
+        yield StartStream(stream="c", to="b", unicast=outline.values["traffic"])
         yield set_link("ne", up=up)
         yield Settle(settle="forwarding", roles=roles)
         yield Recover(recover="stream")

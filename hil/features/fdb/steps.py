@@ -52,7 +52,7 @@ class LookUp(Check[Listed, LookUpClaim]):
         host, vlan = names.address(self.look_up), names.vlan(self.vlan)
         port, *or_else = fdb.possible_ports(bridge, names.first_switch, vlan, host)
         if or_else:
-            raise ValueError("the switch may or may not know this host here; let it speak")
+            raise ValueError("the switch may or may not know this host here; let it send a frame")
         return Listed(host, vlan, port), bridge
 
     def script(self, outcome: Listed, code: ScriptCode) -> Iterable[Code]:
@@ -116,7 +116,7 @@ class AgeOut(Check[AgedOut, AgeOutClaim]):
         host, vlan = names.address(self.age_out), names.vlan(self.vlan)
         key, learned = (names.first_switch, vlan, host), bridge.of(fdb.LearnedHosts).ports
         if not bridge.config.ageing or None in learned.get(key, fdb.UNKNOWN):
-            raise ValueError("first configure `ageing`, and then let this host speak")
+            raise ValueError("first configure `ageing`, and then let this host send a frame")
         return AgedOut(host, vlan, bridge.config.ageing), fdb.age_out(bridge, *key)
 
     def times(self, outcome: AgedOut) -> object:

@@ -31,7 +31,7 @@ class Streaming:
     to: Port
 
 
-class Stream(Step[Streaming]):
+class StartStream(Step[Streaming]):
     """Start numbered broadcasts into a port, or unicasts to the host of `to`, and count them at
     `to`. Only `configure` and `settle` may come before the `recover` that ends it."""
 
@@ -96,8 +96,8 @@ class Recover(Check[Recovered, RecoverClaim]):
         bridge, stream = context.bridge, since[0].outcome
         tree, config = bridge.of(Tree), bridge.config
         if stream.to not in oracle.forward(bridge, stream.port, broadcast())[0][0]:
-            raise ValueError(f"there is no way left from {stream.port.name} to {stream.to.name}")
-        # Its frames have taught switches along ways that cannot be told from here.
+            raise ValueError(f"there is no path left from {stream.port.name} to {stream.to.name}")
+        # Its frames have taught switches along paths that the oracle cannot tell.
         after = lose_track(bridge, stream.port)
         if config.stp is None and all(_is_hitless(one, stream) for one in since[1:]):
             return Recovered(None), after
@@ -124,7 +124,9 @@ class Recover(Check[Recovered, RecoverClaim]):
 
 def _since_stream(earlier: Sequence[PlayedStep]) -> Sequence[PlayedStep]:
     """Return the running stream's step, and those after it."""
-    ends = [index for index, one in enumerate(earlier) if isinstance(one.step, Stream | Recover)]
+    ends = [
+        index for index, one in enumerate(earlier) if isinstance(one.step, StartStream | Recover)
+    ]
     if not ends or isinstance(earlier[ends[-1]].step, Recover):
         raise ValueError("no stream is running")
     return earlier[ends[-1] :]

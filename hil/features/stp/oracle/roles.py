@@ -252,7 +252,7 @@ def _require_predictable(bpdu: Bpdu, config: Config) -> None:
 
 def _time_to_notice(tree: Tree, config: Config, port: Port, bpdu: ReceivedBpdu | None) -> Window:
     was = tree.received.get(port)
-    rapid, echo_takes = _settings(config).mode == "rstp", HELLO * isinstance(bpdu, Port)
+    rapid, echo_takes = _settings(config).mode == "rstp", HELLO if isinstance(bpdu, Port) else 0
     old, new = (s if isinstance(s, Port) else _vector(s) for s in (was, bpdu))
     if not old or old == new or tree.now.get(port) == ("designated", "forwarding"):
         return 0, echo_takes

@@ -1,4 +1,4 @@
-"""BPDUs on the wire, and what the oracle makes of topology changes."""
+"""The bytes of BPDUs, and what the oracle makes of topology changes."""
 
 import pytest
 from hypothesis import given
