@@ -89,6 +89,8 @@ class PortAcl(Checks):
             self._probe(UNMATCHED, False, "the implicit deny")
             case.settle()
         except Failure:
+            if all(bool(one.sent.seen) == any(one.allowed) for one in case.probes[first:]):
+                raise  # The list decided each frame rightly, so the fault lies elsewhere.
             right = len(list(takewhile(is_right, case.probes[first:][: len(rules)])))
             headline = f"the ACL of {self._port} enforced its first {right} rules, of {len(rules)}"
             case.fall_short("ACL", Measure(right, "rules"), headline)
