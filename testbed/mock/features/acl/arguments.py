@@ -10,6 +10,27 @@ from testbed.mock.cli.arguments import read_mac
 
 IPV4_BITS = 2**32 - 1
 MAC_BITS = 2**48 - 1
+LOGGING = ("log", "log-input")
+_SERVICES = {
+    "ftp-data": 20,
+    "ftp": 21,
+    "telnet": 23,
+    "smtp": 25,
+    "domain": 53,
+    "bootps": 67,
+    "bootpc": 68,
+    "tftp": 69,
+    "www": 80,
+    "pop3": 110,
+    "ntp": 123,
+    "netbios-ns": 137,
+    "netbios-dgm": 138,
+    "snmp": 161,
+    "snmptrap": 162,
+    "bgp": 179,
+    "syslog": 514,
+}
+_SERVICE = "|".join(["[0-9]+", *_SERVICES])
 
 
 class FieldMatch(NamedTuple):
@@ -18,6 +39,8 @@ class FieldMatch(NamedTuple):
     text: str
     value: int = 0
     mask: int = 0
+    is_enforced: bool = True
+    """False for a part that the mock only stores. A rule with one matches nothing."""
 
 
 ANY = FieldMatch("any")
@@ -37,6 +60,8 @@ def _ipv4_match(host: str, has_prefixes: bool, text: str) -> FieldMatch:
     match text.lower().split():
         case ["any"]:
             return ANY
+        case ["object-group", _]:
+            return FieldMatch(f"object-group {text.split()[1]}", is_enforced=False)
         case ["host", address]:
             mask = IPV4_BITS
         case [address, wildcard]:
@@ -63,7 +88,7 @@ def _ipv6_match(host: str, case: Callable[[str], str], text: str) -> FieldMatch:
 
 
 def _port_range(text: str) -> range:
-    bounds = [int(word) for word in text.split()[1:]]
+    bounds = [_SERVICES.get(word) or int(word) for word in text.lower().split()[1:]]
     if not bounds[0] <= bounds[-1] <= 65535:
         raise ValueError(text)
     return range(bounds[0], bounds[-1] + 1)
@@ -78,8 +103,8 @@ def mac(shape: str, spell: Callable[[bytes], str]) -> Argument:
 
 
 def ipv4(host: str, *, has_prefixes: bool = True) -> Argument:
-    prefix = "[0-9.]+/[0-9]+|" if has_prefixes else ""
-    return words(f"any|{prefix}(?:host|[0-9.]+) +[0-9.]+", partial(_ipv4_match, host, has_prefixes))
+    more = "[0-9.]+/[0-9]+" if has_prefixes else r"object-group +\S+"
+    return words(f"any|{more}|(?:host|[0-9.]+) +[0-9.]+", partial(_ipv4_match, host, has_prefixes))
 
 
 def ipv6(host: str, *, case: Callable[[str], str] = str.lower) -> Argument:
@@ -91,5 +116,8 @@ COMMON = {
     "ETHERTYPE": words("0x[0-9a-f]{1,4}", _ethertype),
     "PROTOCOL": number(range(256)),
     "SEQUENCE": number(range(1, 2**32)),
-    "SERVICE": words("(?:eq|range +[0-9]+) +[0-9]+", _port_range),
+    "SERVICE": words(f"(?:eq|range +(?:{_SERVICE})) +(?:{_SERVICE})", _port_range),
+    "LOG": words("|".join(LOGGING), str.lower),
+    "TCP_FLAGS": words("established", str.lower),
+    "ICMP_TYPE": words("echo|echo-reply|unreachable|time-exceeded", str.lower),
 }

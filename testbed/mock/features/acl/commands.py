@@ -1,14 +1,14 @@
 """The commands that write access lists and bind them to ports."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from socket import IPPROTO_ICMP, IPPROTO_ICMPV6, IPPROTO_TCP, IPPROTO_UDP
 from typing import Any
 
 from testbed.mock.cli import CliMode, CliSession, CommandRejected, CommandTable, FeatureCli
-from testbed.mock.features.acl.arguments import FieldMatch
-from testbed.mock.features.acl.matching import ANY_PORT, AclId, MockFamily, MockRule, pack
+from testbed.mock.features.acl.arguments import LOGGING, FieldMatch
+from testbed.mock.features.acl.matching import ANY_PORT, NEVER, AclId, MockFamily, MockRule, pack
 from testbed.mock.settings import MockInterface, MockSettings
 
 _Builder = Callable[..., MockRule]
@@ -42,9 +42,13 @@ class AclStyle:
     prompts: tuple[str, str, str]  # of the IPv4, IPv6 and MAC modes
     entries: Callable[[MockSettings], int]  # how much of the table is taken
     table_full: str
+    duplicate_sequence: str
     icmpv6: str = "icmp"
     counting: str | None = None  # the command without which a list counts no matches
-    duplicate_sequence: str | None = None  # the reply; None if rules are given no numbers
+    # What goes before a rule that is given its number, for each family that takes one.
+    numbers: Mapping[MockFamily, str] = field(
+        default_factory=lambda: dict.fromkeys(MockFamily, "SEQUENCE")
+    )
     waits_for_exit: bool = False
 
 
@@ -89,10 +93,10 @@ def _list_commands(style: AclStyle) -> dict[CliMode, CommandTable]:
         for pattern, build in _forms(style, family).items():
             table[pattern] = partial(_add, style, build)
             table[f"no {pattern}"] = partial(_remove, style, build)
-            if style.duplicate_sequence:
-                table[f"SEQUENCE {pattern}"] = partial(_insert, style, build)
-        if style.duplicate_sequence:
-            table["no SEQUENCE"] = partial(_remove_number, style)
+            if family in style.numbers:
+                table[f"{style.numbers[family]} {pattern}"] = partial(_insert, style, build)
+        if family in style.numbers:
+            table[f"no {style.numbers[family]}"] = partial(_remove_number, style)
         if style.counting:
             table[style.counting] = partial(_set_counting, True)
             table[f"no {style.counting}"] = partial(_set_counting, False)
@@ -163,9 +167,10 @@ def _insert(
     *fields: object,
 ) -> None:
     rules, rule = _rules(session), replace(build(*fields), sequence=number)
-    if rule.text in rules:  # a duplicate is ignored
+    key = f"{number} {rule.text}" if rule.is_remark else rule.text
+    if rule.text in rules:  # a duplicate is ignored, unless it is a remark
         return
-    longer = {**rules, rule.text: rule}
+    longer = {**rules, key: rule}
     if number <= _last_number(rules):
         if any(other.sequence == number for other in rules.values()):
             raise CommandRejected(style.duplicate_sequence)
@@ -181,8 +186,9 @@ def _last_number(rules: Mapping[str, MockRule]) -> int:
 
 
 def _remove(style: AclStyle, build: _Builder, session: CliSession, *fields: object) -> None:
-    rules = dict(_rules(session))
-    if rules.pop(build(*fields).text, None):
+    rules, text = dict(_rules(session)), build(*fields).text
+    remarks = (key for key, rule in rules.items() if rule.text == text)
+    if rules.pop(text, None) or rules.pop(next(remarks, ""), None):
         _store(style, session, rules)
 
 
@@ -194,18 +200,23 @@ def _forms(style: AclStyle, family: MockFamily) -> dict[str, _Builder]:
     """Return each pattern of a rule, with the function that builds the rule from its arguments."""
     icmp = {IPPROTO_ICMP: "icmp"} if family is MockFamily.IPV4 else {IPPROTO_ICMPV6: style.icmpv6}
     names, address = icmp | {IPPROTO_TCP: "tcp", IPPROTO_UDP: "udp"}, family.name
-    forms: dict[str, _Builder] = {}
+    forms: dict[str, _Builder] = {"remark TEXT": _remark}
     for action in ("permit", "deny"):
         if family is MockFamily.MAC:
             forms[f"{action} STATION STATION [ETHERTYPE]"] = partial(_mac_rule, action)
             continue
         build = partial(_ip_rule, family, names, action)
-        forms[f"{action} {family} {address} {address}"] = partial(build, None)
-        forms[f"{action} PROTOCOL {address} {address}"] = build
+        forms[f"{action} {family} {address} {address} [LOG]"] = partial(build, None)
+        forms[f"{action} PROTOCOL {address} {address} [LOG]"] = build
         for protocol, name in names.items():
             end = f"{address} [SERVICE]" if name in ("tcp", "udp") else address
-            forms[f"{action} {name} {end} {end}"] = partial(build, protocol)
+            option = {"tcp": "[TCP_FLAGS]", "udp": ""}.get(name, "[ICMP_TYPE]")
+            forms[f"{action} {name} {end} {end} {option} [LOG]"] = partial(build, protocol)
     return forms
+
+
+def _remark(text: str) -> MockRule:
+    return MockRule(f"remark {text}", 0, False, 0, 0, NEVER, NEVER)
 
 
 def _rule(
@@ -229,18 +240,25 @@ def _ip_rule(
     names: Mapping[int, str],
     action: str,
     number: int | None,
-    *fields: FieldMatch | range,
+    *fields: FieldMatch | range | str,
 ) -> MockRule:
     protocol = FieldMatch(family)
     if number is not None:
         protocol = FieldMatch(names.get(number, str(number)), number, 0xFF)
     words, addresses, ports = [action, protocol.text], [], [ANY_PORT, ANY_PORT]
-    for field in fields:
-        if isinstance(field, FieldMatch):
-            addresses.append(field)
-            words.append(field.text)
+    is_enforced = True
+    for part in fields:
+        if isinstance(part, FieldMatch):
+            addresses.append(part)
+            words.append(part.text)
+            is_enforced &= part.is_enforced
+        elif isinstance(part, str):
+            words.append(part)
+            is_enforced &= part in LOGGING
         else:
-            ports[len(addresses) - 1] = field
-            words.append(f"eq {field[0]}" if len(field) == 1 else f"range {field[0]} {field[-1]}")
+            ports[len(addresses) - 1] = part
+            words.append(f"eq {part[0]}" if len(part) == 1 else f"range {part[0]} {part[-1]}")
     source, destination = addresses
+    if not is_enforced:
+        ports = [NEVER, NEVER]
     return _rule(" ".join(words), protocol, source, destination, *ports)

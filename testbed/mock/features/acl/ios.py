@@ -1,5 +1,6 @@
 """Commands and output for access lists in the IOS dialect."""
 
+import re
 from collections.abc import Iterator
 
 from testbed.mock.cli import CliSession, ConfigSection, section, words
@@ -23,6 +24,8 @@ _STYLE = AclStyle(
     prompts=("config-ext-nacl", "config-ipv6-acl", "config-ext-macl"),
     entries=lambda settings: settings.rule_count,
     table_full="% Access list entry not added: the ACL table is full.",
+    duplicate_sequence="% Duplicate sequence number",
+    numbers={MockFamily.IPV4: "SEQUENCE", MockFamily.IPV6: "sequence SEQUENCE"},
 )
 _LAYOUTS = {
     MockFamily.IPV4: ("Extended IP access list {}", "    {rule.sequence} {rule.text}{matches}"),
@@ -48,7 +51,7 @@ def _show_lists(session: CliSession, name: str | None = None) -> str:
 
 
 def _aligned(rule: MockRule) -> str:
-    return rule.text.replace("deny", "deny  ")
+    return re.sub("^deny", "deny  ", rule.text)
 
 
 def _lines(session: CliSession, name: str | None) -> Iterator[str]:
@@ -56,7 +59,7 @@ def _lines(session: CliSession, name: str | None) -> Iterator[str]:
         if name in (None, acl.name):
             heading, row = _LAYOUTS[acl.family]
             yield heading.format(acl.name)
-            for rule in rules.values():
+            for rule in (one for one in rules.values() if not one.is_remark):
                 count = session.bridge.matches[acl, rule.text]
                 matches = {0: "", 1: " (1 match)"}.get(count, f" ({count} matches)")
                 yield row.format(rule=rule, aligned=_aligned(rule), matches=matches)

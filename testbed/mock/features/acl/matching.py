@@ -11,6 +11,8 @@ from testbed.mock.frames import MockFrame
 TCP, UDP, ICMPV6 = 6, 17, 58
 NO_PORT = -1
 ANY_PORT = range(NO_PORT, 65536)
+NEVER = range(0)
+"""The ports of an entry that is only stored, and so matches nothing."""
 
 _TAG_TYPES = (b"\x81\x00", b"\x88\xa8")
 _IPV6_FRAGMENT = 44
@@ -40,6 +42,10 @@ class MockRule:
     mask: int
     source_ports: range = ANY_PORT
     destination_ports: range = ANY_PORT
+
+    @property
+    def is_remark(self) -> bool:
+        return self.text.startswith("remark ")
 
 
 class MockPacket(NamedTuple):

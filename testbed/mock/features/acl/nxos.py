@@ -37,7 +37,8 @@ def _show_lists(session: CliSession, name: str | None = None) -> str:
             if counts:
                 lines.append(f"        {_STYLE.counting}")
             for rule in rules.values():
-                matches = f" [match={session.bridge.matches[acl, rule.text]}]" if counts else ""
+                count = session.bridge.matches[acl, rule.text]
+                matches = f" [match={count}]" if counts and not rule.is_remark else ""
                 lines.append(f"        {rule.sequence} {rule.text}{matches}")
     return "\n".join(["", *lines])
 

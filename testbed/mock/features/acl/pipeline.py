@@ -35,7 +35,7 @@ class AclBridge(BaseBridge):
 
     def permits(self, port: str, packet: MockPacket) -> bool:
         acl = self.bound_acl(port, packet.family)
-        if acl is None or not self.hardware.acls.get(acl):
+        if acl is None or all(one.is_remark for one in self.hardware.acls.get(acl, {}).values()):
             return True
         if acl not in self._compiled:
             self._compiled[acl] = Tcam(self.compile(acl))

@@ -122,7 +122,7 @@ def test_listings(new_switch):
         (V4, "permit tcp any any range 9 7"),
         (V6, "permit ipv6 ::/129 any"),
         (MAC, "permit host 0200.0000 any"),
-        ("interface Gi1/0/1", "ip access-group A out"),
+        ("interface Gi1/0/1", "ip access-group A sideways"),
     ],
 )
 def test_bad_lines(new_switch, lines):
@@ -196,3 +196,29 @@ def test_stuck_counters(new_switch):
     switch = new_switch(V4, *DENY, *BIND, faults=["acl_counters_stuck"])
     assert not passes(switch, v4())
     assert switch.show("access-lists")[1] == "    10 deny udp any any"
+
+
+def test_ios_puts_a_numbered_rule_in_its_place(new_switch):
+    switch = new_switch(V4, "20 permit ip any any", *BIND)
+    assert passes(switch, v4(ports=(5, 53)))
+    switch.configure(V4, "10 deny udp any any eq domain log")
+    assert not passes(switch, v4(ports=(5, 53)))
+    assert switch.configure(V4, "10 deny tcp any any") == "% Duplicate sequence number"
+    switch.configure(V4, "no 10")
+    assert passes(switch, v4(ports=(5, 53)))
+
+
+def test_remarks_are_kept_and_filter_nothing(new_switch):
+    switch = new_switch(V4, "10 remark deny all", "remark deny all", *BIND)
+    assert switch.show("running-config").count(" remark deny all") == 2
+    assert switch.show("access-lists") == ["Extended IP access list A"]
+    assert passes(switch, v4())
+    switch.configure(V4, "no remark deny all")
+    assert switch.show("running-config").count(" remark deny all") == 1
+
+
+@pytest.mark.parametrize("rule", ["tcp any any established", "tcp any object-group G eq 7"])
+def test_a_stored_rule_is_shown_and_matches_nothing(new_switch, rule):
+    switch = new_switch(V4, f"permit {rule}", *BIND)
+    assert f" permit {rule}" in switch.show("running-config")
+    assert not passes(switch, v4(protocol=6))
