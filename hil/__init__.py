@@ -5,6 +5,7 @@ These names and the `bench` fixture are the whole public API.
 
 from hil.features.stp.bpdu import Bpdu
 from hil.frames import Frame, broadcast, ipv4, ipv6, multicast, unicast, unknown_unicast
+from testbed.cli_setting import Cli
 from testbed.features.acl import Acl, Deny, Permit, RemoveAcl
 from testbed.features.fdb import Ageing, StaticMac
 from testbed.features.stp import BridgePriority, SpanningTree, StpPort
@@ -18,6 +19,7 @@ __all__ = [
     "Ageing",
     "Bpdu",
     "BridgePriority",
+    "Cli",
     "DeleteVlan",
     "Deny",
     "Frame",

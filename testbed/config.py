@@ -89,7 +89,7 @@ class Config:
             acls=_on(switch, self.acls),
             stp=stp,
             stp_ports=_on(switch, self.stp_ports),
-            others={slot: one for slot, one in self.others.items() if is_on(switch, one)},
+            others={slot: one for slot, one in self.others.items() if one.is_on(switch)},
         )
 
     def changed(self, *changes: Setting) -> "Config":
@@ -154,12 +154,6 @@ class Config:
         shut = "" if self.is_up(port) else ", shut"
         acl = ", ACL" if port in self.acls else ""
         return f"{self.mode(port) or 'no VLAN'}{shut}{acl}"
-
-
-def is_on(switch: str, setting: Setting) -> bool:
-    """Whether a setting is made on a switch: it touches one of its ports, or no port at all."""
-    ports = setting.touched_ports()
-    return not ports or any(port.switch == switch for port in ports)
 
 
 def _as_setting(change: object) -> Setting:

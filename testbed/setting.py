@@ -68,6 +68,11 @@ class Setting(ABC):
         """Return the ports that it changes: by default, each `Port` in its fields."""
         return frozenset(value for value, _ in _leaves(self) if isinstance(value, Port))
 
+    def is_on(self, switch: str) -> bool:
+        """Whether it is made on a switch: it touches one of its ports, or no port at all."""
+        ports = self.touched_ports()
+        return not ports or any(port.switch == switch for port in ports)
+
     def touched_vlans(self) -> frozenset[int]:
         """Return the VLANs that it changes: by default, each `VlanId` in its fields."""
         return frozenset(value for value, is_vlan in _leaves(self) if is_vlan)

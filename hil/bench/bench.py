@@ -2,10 +2,11 @@
 
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, overload
 
 from hil.bench.case import Case
 from hil.bench.checks import Checks, FeatureChecks
@@ -13,19 +14,25 @@ from hil.bench.hooks import checks_modules
 from hil.bench.limits import Limits
 from hil.bench.needs import match_network, port_named
 from hil.bench.probe import Probe
+from hil.bench.reconnecting import reconnecting
 from hil.bench.refusals import judge_refusal
+from hil.bench.show import rows_of, show
 from hil.bench.stream import FrameStream
 from hil.frames import Frame
 from testbed.config import Change, PortMode, invalid_ids
 from testbed.discovery import subclasses_in
-from testbed.errors import InputError, Lacking, Rejected
-from testbed.session.switch import require_support
+from testbed.errors import InputError, Lacking, Rejected, unknown
+from testbed.platforms.parsing import Row
+from testbed.session.switch import Switch, require_support
+from testbed.transport.clock import attempts
 from testbed.vocabulary import Port, format_vlans
 
 if TYPE_CHECKING:
     from hil.features.acl.checks import AclChecks
     from hil.features.fdb.checks import MacTable
     from hil.features.stp.checks import Stp
+
+T = TypeVar("T")
 
 
 class Bench(Checks):
@@ -141,6 +148,54 @@ class Bench(Checks):
             observed = f"VLAN {format_vlans(invalid)} was {outcome}"
             case.fail(f"{observed} on {mode.port} ({mode})", observed, is_certain=True)
         case.apply(case.config)
+
+    @overload
+    def show(self, command: str, *, switch: str | None = None) -> str: ...
+
+    @overload
+    def show(
+        self, command: str, template: str | Path, *, switch: str | None = None
+    ) -> list[Row]: ...
+
+    def show(
+        self, command: str, template: str | Path | None = None, *, switch: str | None = None
+    ) -> str | list[Row]:
+        """Return a read-only command's output, or its rows by a TextFSM template's path or text."""
+        __tracebackhide__ = True
+        output = show(self._case, self._switch(switch), command)
+        return output if template is None else rows_of(command, output, template)
+
+    def wait_until(self, condition: Callable[[], T], *, within: float) -> T | None:
+        """Call `condition` until it returns something true, and return that, or fail the case.
+
+        A dry run does not call it, and returns None.
+        """
+        __tracebackhide__ = True
+        if not callable(condition):
+            raise TypeError("give a function, as in bench.wait_until(lambda: ..., within=10)")
+        if self.is_dry_run:
+            return None
+        data_plane = self._case.session.data_plane
+        began = data_plane.now()
+        for _ in attempts(data_plane, within):
+            if result := condition():
+                self._case.log(f"the condition holds after {data_plane.now() - began:.1f} s")
+                return result
+        observed = f"the condition did not hold within {within:g} s"
+        self._case.fail(f"{_caller()}: {observed}", observed)
+        return None
+
+    def reconnecting(
+        self, *, within: float = 600, switch: str | None = None
+    ) -> AbstractContextManager[None]:
+        """Let the `with` block restart the switch. After it, log in again and take the lock."""
+        return reconnecting(self._case, self._switch(switch), within)
+
+    def _switch(self, name: str | None) -> Switch:
+        session = self._case.session
+        if name is not None and name not in session.switches:
+            raise ValueError(unknown("switch", name, session.switches))
+        return session.switch if name is None else session.switches[name]
 
     def send(self, port: Port, frame: Frame) -> Probe:
         """Send a frame into a port."""

@@ -15,6 +15,7 @@ from hil.bench.hooks import BenchHooks, hook_types
 from hil.bench.links import Links
 from hil.bench.paths import CablePath, Paths
 from hil.bench.probe import Failure
+from testbed.cli_setting import Cli
 from testbed.config import Access, Change, Config
 from testbed.errors import Lacking
 from testbed.lab import Lab
@@ -137,13 +138,34 @@ class BenchSession:
     def configure(self, config: Config, *, is_baseline: bool = False) -> list[str]:
         """Return the commands that were sent, once the read-back matches and the ports forward."""
         self._unproved.update(filter(config.is_up, config.ports))
-        commands = self.links.apply(self.config, config)
-        self.tap(commands, is_baseline)
-        self._read_back(config)
+        plain = self._without_new_cli(config)
+        commands = self._apply(plain, is_baseline)
+        self._read_back(plain)
         for name in config.switches:
             self.switches[name].settle()
-        self.config = config
+        self.config = plain
+        if plain != config:  # What these lines do is not known, so it cannot be read back.
+            commands += self._apply(config, is_baseline)
+            self.config = config
         return commands
+
+    def _apply(self, config: Config, is_baseline: bool) -> list[str]:
+        self.tap(commands := self.links.apply(self.config, config), is_baseline)
+        return commands
+
+    def _without_new_cli(self, config: Config) -> Config:
+        """Leave out the first `Cli` that is not in force yet, and all that follow it."""
+        counts = dict.fromkeys(config.switches, 0)
+        for index, setting in enumerate(config.settings_of(Cli)):
+            for name in filter(setting.is_on, counts):
+                counts[name] += 1
+            if any(len(self.switches[name].cli.in_force) < n for name, n in counts.items()):
+                config = config.with_setting(Cli, index, None)
+        return config
+
+    def _set_by_cli(self) -> set[Port]:
+        """Return the ports that a `Cli` has changed, of which nothing is expected."""
+        return {port for switch in self.switches.values() for port in switch.cli.touched_ports}
 
     @skipped_in_dry_run
     def catch_up(self) -> None:
@@ -222,20 +244,23 @@ class BenchSession:
         if has_new_link := bool(set(risen) - self._controlled_ports(config)):
             self.data_plane.skip(NEW_LINK_SECONDS)
         if has_new_link or self._waiting(config, states):
-            self._await_forwarding(config)
+            self.await_forwarding(config)
 
     def _observe(self, config: Config) -> dict[str, State]:
         return {s: self.switches[s].platform.observe(config.vlans) for s in config.switches}
 
     def _differences(self, wanted: Config, states: Mapping[str, State]) -> Iterator[str]:
+        set_by_cli = self._set_by_cli()
         for port in wanted.ports:
-            if wanted.mode(port) != (shown := states[port.switch].config).mode(port):
+            shown = states[port.switch].config
+            if wanted.mode(port) != shown.mode(port) and port not in set_by_cli:
                 name = wanted.name(port)
                 yield f"{name}: set to {wanted.describe(port)}, shows {shown.describe(port)}"
         for name in states:
             yield from self.switches[name].unmet()
 
-    def _await_forwarding(self, config: Config) -> None:
+    def await_forwarding(self, config: Config) -> None:
+        """Wait until the ports that should forward do."""
         for _ in attempts(self.data_plane, FORWARDING_SECONDS):
             if not (waiting := self._waiting(config, self._observe(config))):
                 return
@@ -243,7 +268,7 @@ class BenchSession:
 
     def _waiting(self, config: Config, states: Mapping[str, State]) -> dict[Port, str]:
         """Return the ports that should forward and do not yet, each with the reason."""
-        controlled = self._controlled_ports(config)
+        controlled = self._controlled_ports(config) | self._set_by_cli()
         return {
             port: reason
             for state in states.values()

@@ -19,6 +19,7 @@ from testbed.features.fdb import MacTableDriver
 from testbed.features.stp import SpanningTree, Standing, StpDriver
 from testbed.features.vlan import State, VlanDriver
 from testbed.interfaces import Clock, Transport
+from testbed.platforms.command_line import CommandLine
 from testbed.platforms.driver import Driver, LinkDriver, PlatformDriver, Settings
 from testbed.platforms.search import LINKS, driver_types
 from testbed.vocabulary import Port
@@ -177,6 +178,11 @@ class Platform(VlanDriver):
     @property
     def stp(self) -> StpDriver:
         return self._one_of(self._found_drivers.values(), StpDriver)
+
+    @property
+    def command_line(self) -> CommandLine:
+        """Its rules for the commands of `Cli` and `bench.show`, if it takes any."""
+        raise Lacking(f"needs hand-written commands, which {type(self).__name__} does not take")
 
     @property
     def lineage(self) -> tuple[type, ...]:

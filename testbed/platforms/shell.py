@@ -7,6 +7,7 @@ from testbed.documents import Document
 from testbed.errors import Rejected
 from testbed.platforms.base import Name, Platform, Terminal
 from testbed.platforms.parsing import Unreadable
+from testbed.platforms.shell_command_line import ShellCommandLine
 
 
 class ShellOptions(Document):
@@ -37,6 +38,10 @@ class ShellPlatform(Platform):
     def forbids(cls, line: str) -> bool:
         """Whether a command of the line is forbidden. Quoted text, such as a label, is none."""
         return super().forbids(re.sub(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.""", "''", line))
+
+    @property
+    def command_line(self) -> ShellCommandLine:
+        return ShellCommandLine(self)
 
     def send(self, command: str) -> str:
         reply = self.transport.send(f'{command}; echo "status=$?"')

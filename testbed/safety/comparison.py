@@ -49,6 +49,13 @@ class ConfigComparison:
             self._journal.record.configuration = {s: list(found[s]) for s in ports if s in found}
             self._journal.save()
 
+    def watch(self, sections: Collection[str], otherwise: Configuration) -> None:
+        """Journal these sections as the run found them or, if that is unknown, as `otherwise`."""
+        found = otherwise if self._found is None else self._found
+        for section in sections:
+            lines = list(found[section]) if section in found else None
+            self._journal.record.configuration.setdefault(section, lines)
+
     def finish(self, touched: Collection[str], accept: bool) -> None:
         """Raise `Different` for a difference in `touched`, unless told to accept. Note the rest."""
         record, is_same_run = self._journal.record, self._found is not None

@@ -63,6 +63,10 @@ class Guarded:
     forbids: Callable[[str], bool]
 
     def send(self, line: str) -> str:
-        if self.forbids(line):
-            raise BenchError(f"not sent, as it would outlast the run: `{line}`")
+        require_allowed(line, self.forbids)
         return self.transport.send(line)
+
+
+def require_allowed(line: str, forbids: Callable[[str], bool]) -> None:
+    if forbids(line):
+        raise BenchError(f"not sent, as it would outlast the run: `{line}`")

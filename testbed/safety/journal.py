@@ -17,7 +17,8 @@ from testbed.errors import BenchError, Unrestored
 from testbed.lab import SwitchSpec
 
 KEPT_JOURNALS = "journals"
-VERSION = 2
+VERSION = 3
+"""Written only while the journal holds a `Cli`, which is all that version 2 lacks."""
 
 Undo = dict[str, dict[str, str] | None]
 """Each section that was touched, as it was found. None if it was not there."""
@@ -38,6 +39,18 @@ class _Version1(BaseModel, extra="forbid"):
     parts: dict[str, Undo] = {}
 
 
+class CliRecord(BaseModel, extra="forbid"):
+    """One `Cli`, from just before its first line is typed until it is undone."""
+
+    undo: list[list[str]] | None
+    """Batches of commands, or None if they are to be worked out."""
+    before: dict[str, list[str]]
+    """The sections that it changed, as they were. Until `after` is known, all sections."""
+    after: dict[str, list[str]] | None = None
+    is_whole: bool = False
+    """Whether the switch took all its lines, and has had none of the undo."""
+
+
 class JournalRecord(_Version1):
     switch: str = ""
     """Which switch of which lab this is, in words."""
@@ -48,6 +61,12 @@ class JournalRecord(_Version1):
     """The sections of the whole configuration to compare after the restore, as they were found."""
     different: list[str] = []
     """Those of them that an earlier restore could not put back."""
+    cli: list[CliRecord] = []
+    """The oldest first."""
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.cli) or any(self.parts.values())
 
 
 class Journal:
@@ -77,7 +96,10 @@ class Journal:
 
     def save(self) -> None:
         if self.path and not self.is_unproved:
-            keys = set((_Version1 if self.record.version == 1 else JournalRecord).model_fields)
+            keys = set(_Version1.model_fields)
+            if self.record.version > 1:
+                self.record.version = VERSION if self.record.cli else 2
+                keys = set(JournalRecord.model_fields) - (set() if self.record.cli else {"cli"})
             try:
                 with _on_disk(self.path):
                     _replace(self.path, self.record.model_dump_json(indent=1, include=keys))
@@ -101,7 +123,7 @@ class Journal:
         self.path, self.record, self.is_unproved = self._own_path, self._new_record(), False
 
     def _new_record(self) -> JournalRecord:
-        return JournalRecord(version=VERSION, switch=self._switch)
+        return JournalRecord(version=2, switch=self._switch)
 
 
 @contextmanager

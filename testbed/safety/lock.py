@@ -83,6 +83,26 @@ class SwitchLock:
             self._send(self._timer.extend if self._timer else [])
             self._mark(held, LEASE_MINUTES)
 
+    def mend(self, ports: Sequence[Port]) -> None:
+        """Mark again those of these ports whose mark a test has typed over."""
+        if self._journal.is_open and ports:
+            marked = self.marked_ports()
+            if lost := [port for port in ports if port not in marked]:
+                self._mark(lost, LEASE_MINUTES)
+
+    def take_again(self) -> None:
+        """Put back the timer and the marks, as far as a restart has taken them."""
+        if not self._journal.is_open:
+            return
+        self.require_free()
+        if self._timer:
+            try:
+                self._send(self._timer.extend)
+            except Rejected:  # It is no longer running.
+                self._send(self._timer.start)
+        self._mark(self._platform.ports, LEASE_MINUTES)
+        self._require_held()
+
     def release(self, ports: Iterable[Port]) -> None:
         """Stop the timer, and put back the labels of these ports."""
         record, self._renewed = self._journal.record, None

@@ -17,9 +17,9 @@ def masked(configuration: Configuration) -> Configuration:
     """Hide what follows a word such as `password`, `community` or `key`, and a URL's login."""
     sections: dict[str, list[str]] = {}
     for heading, lines in configuration.items():
-        sections.setdefault(_masked(heading), []).extend(map(_masked, lines))
+        sections.setdefault(masked_line(heading), []).extend(map(masked_line, lines))
     return sections
 
 
-def _masked(line: str) -> str:
+def masked_line(line: str) -> str:
     return _SECRET.sub(lambda found: (found[1] or found[2]) + MASK, line)

@@ -26,8 +26,8 @@ def _review(switch: Switch, force: bool) -> list[str]:
     """Return the lines of the refusal, if there is one."""
     switch.require_free()
     record = switch.journal.record
-    commands, changed = [], []
     try:
+        commands, changed = switch.cli.review()
         for part in switch.parts_in_restore_order:
             way_back, sections = part.review()
             commands += way_back
@@ -82,7 +82,8 @@ def _missing_marks(switch: Switch) -> Iterator[str]:
     # Whoever finishes a failed restore by hand may have put some descriptions back already.
     has_failed = (mark := read_mark(labels[marked[0]])) and mark.until == "restored"
     for port, label in labels.items():
-        if port not in marked and not (has_failed and label == record.labels.get(port.name)):
+        is_put_back = has_failed and label == record.labels.get(port.name)
+        if port not in marked and not (is_put_back or port in switch.cli.touched_ports):
             yield f"{port.name} no longer has that run's lock; its description is {label!r}"
 
 
@@ -91,8 +92,9 @@ def _close_quietly(switch: Switch, force: bool) -> None:
     record, is_marked = switch.journal.record, bool(switch.marked_ports())
     if not is_marked:
         switch.journal.is_unproved = not force
-        if any(record.parts.values()):  # Or the run died between its timer and its marks.
+        if record.has_changes:  # Or the run died between its timer and its marks.
             record.cancel_timer = []
         if not record.different:
             record.configuration = {}
     record.parts.clear()
+    record.cli.clear()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
 
-from testbed.errors import BenchError
+from testbed.errors import BenchError, Disconnected
 from testbed.platforms.base import Driver, LinkDriver, SendCommands, Settings
 from testbed.safety.journal import Applied, Journal, Undo
 
@@ -29,6 +29,8 @@ class DriverTransaction:
         self._current: Settings | None = None if self._undo else {}
         """None while it is unknown how far a change got."""
         self._unread: Settings | None = None
+        self._before_cli: Settings | None = None
+        """All its sections before the first `Cli` that is in force, or None if none is."""
         self.confirm: Callable[[], None] = lambda: None
         """To call once the platform's transaction has ended, and so the last change is made."""
 
@@ -44,7 +46,9 @@ class DriverTransaction:
 
     def apply(self, wanted: Settings, send: SendCommands) -> list[str]:
         """Set these sections, and put back any others that were touched. Then call `confirm`."""
-        self.wanted = wanted
+        earlier, self.wanted = self.wanted, wanted
+        if self._before_cli is not None:
+            return self._apply_over_cli(earlier, send)
         if wanted.keys() - self._undo.keys():
             self._current = self._snapshot()
             self._touch(wanted, self._current)
@@ -54,6 +58,36 @@ class DriverTransaction:
         commands = self._move_to(target, send)
         self._unread = target if commands else None
         return commands
+
+    def _apply_over_cli(self, earlier: Settings, send: SendCommands) -> list[str]:
+        """Set only the sections that are wanted otherwise now. The others stay as they show."""
+        wanted, self._unread, self.confirm = self.wanted, None, lambda: None
+        if wanted == earlier and self._current is not None:
+            return []
+        is_known, self._current = self._current is not None, self._snapshot()
+        self._touch(wanted, self._before_cli or {})
+        same = {s for s in self._undo if is_known and wanted.get(s) == earlier.get(s)}
+        target = {s: keys for s, keys in {**self._found, **wanted}.items() if s not in same}
+        target |= {s: keys for s, keys in self._current.items() if s in same}
+        commands = self._move_to(target, send)
+        self._unread = target if commands else None
+        return commands
+
+    def begin_cli(self) -> None:
+        """Read what a later setting must go back to, before a `Cli` changes it."""
+        if self._before_cli is None:
+            try:
+                self._before_cli = self._snapshot()
+            except Disconnected:
+                raise
+            except BenchError:  # The switch may lack the feature, which only its settings need.
+                return
+
+    def read_afresh(self) -> None:
+        """Stop relying on the last change, since something else has changed the switch."""
+        self._before_cli = None
+        if self._undo:
+            self._current = None
 
     def unmet(self) -> list[str]:
         """Read back the last change, and say what does not show yet."""

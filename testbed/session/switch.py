@@ -4,11 +4,13 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
-from testbed.config import Config, is_on
+from testbed.cli_setting import Cli
+from testbed.config import Config
 from testbed.errors import BenchError, Lacking, Unrestored
 from testbed.features.vlan import VlanDriver
 from testbed.interfaces import Clock
 from testbed.platforms.base import LinkDriver, Platform, SendCommands, Settings
+from testbed.safety.cli_transaction import CliTransaction, DryRunCliTransaction
 from testbed.safety.comparison import ConfigComparison, section_of
 from testbed.safety.guards import Scope, require_in_lab
 from testbed.safety.journal import Journal
@@ -51,6 +53,12 @@ class Switch:
         self.retry = Retry()
         self._switch_lock = SwitchLock(platform, journal, clock, send)
         self._comparison = ConfigComparison(unrecorded or platform, journal, note)
+        self.unrecorded = unrecorded or platform
+        self.cli = (DryRunCliTransaction if dry_run else CliTransaction)(
+            self.unrecorded, send, scope, journal, self._comparison, self._switch_lock
+        )
+        self._is_changed_by_test = False
+        """Whether a `Cli` or a restart may have changed what the drivers have set."""
         self._touched: set[str] = set()
         """The sections that the drivers have restored."""
         self._released: list[Port] = []
@@ -113,7 +121,9 @@ class Switch:
     def require(self, setting: Setting) -> None:
         """Raise `Lacking` unless the lab file gives a setting's rights, and it has a driver."""
         self.scope.require_rights(setting.rights())
-        if not isinstance(setting, self._setting_types):
+        if isinstance(setting, Cli):
+            self.cli.require(setting)
+        elif not isinstance(setting, self._setting_types):
             name = type(setting).__name__
             raise Lacking(f"needs a driver for {name}, which the platform of {self.name} lacks")
 
@@ -128,14 +138,37 @@ class Switch:
             self.require(setting)
         wanted = {part: part.driver.settings(config) for part in [*self._parts, *self._links]}
         self.renew()
+        commands = self.cli.undo(keep=config.settings_of(Cli))
+        self._read_afresh()
         has_left_some = {part: self._hand_over(part, staying) for part, staying in wanted.items()}
         self._vlans |= vlans
-        commands = self._commit(wanted)
+        commands += self._commit(wanted)
         if has_left_some[self._vlan_part]:
             self._taken |= self.platform.vlans_in_use() & self._vlans - config.vlans
             self.scope.guard(config, self._taken)  # The case itself may have wanted it deleted.
         self._vlans = vlans
+        for setting in config.settings_of(Cli)[len(self.cli.in_force) :]:
+            self.cli.require_scope(setting, config.vlans)
+            self._is_changed_by_test = True
+            for part in wanted:
+                part.begin_cli()
+            commands += self.cli.apply(setting)
         return commands
+
+    def _read_afresh(self) -> None:
+        """Make the drivers stop relying on their last change, once no `Cli` is in force."""
+        if self._is_changed_by_test and not self.cli.in_force:
+            self._is_changed_by_test = False
+            for part in [*self._parts, *self._links]:
+                part.read_afresh()
+
+    def resume(self) -> None:
+        """Go on after a restart: take the lock again, and assume nothing of the configuration."""
+        self.platform.identify()
+        self._switch_lock.take_again()
+        self.cli.forget_lost()
+        self._is_changed_by_test = True
+        self._read_afresh()
 
     def unmet(self) -> list[str]:
         """Read back the last change, ports' modes aside, and say what does not show yet."""
@@ -144,7 +177,8 @@ class Switch:
 
     def settle(self) -> None:
         """Stop journalling the VLANs that were removed. Call it after the read-back."""
-        self._vlan_part.forget_removed(verify=self._is_shared)
+        if not self.cli.in_force:  # Its undo may name one, and so make it again.
+            self._vlan_part.forget_removed(verify=self._is_shared)
 
     def shut(self, ports: Collection[Port]) -> list[str]:
         """Shut these ports as well, and change nothing else."""
@@ -180,7 +214,7 @@ class Switch:
 
     def has_lost_lock(self) -> bool:
         """Whether all marks are gone, as after a rollback, a reload or a lease that ran out."""
-        if self._is_shared and any(self.journal.record.parts.values()):
+        if self._is_shared and self.journal.record.has_changes:
             with suppress(BenchError):  # The restore will meet it again, and report it.
                 return not self.retry(self.marked_ports)
         return False
@@ -191,7 +225,7 @@ class Switch:
         With `force`, a difference that no driver can put back is only a note.
         """
         with self.journal.without_need_of_disk():
-            problems = self._restore_parts()
+            problems = self._restore_cli(force) + self._restore_parts()
             if not problems:
                 try:
                     self._finish(force)
@@ -206,6 +240,15 @@ class Switch:
                 raise Unrestored(f"{self.name} is not as it was found{again}: {causes}")
         self._released = []
         self.journal.close()
+
+    def _restore_cli(self, force: bool) -> list[str]:
+        try:
+            self.retry(partial(self.cli.restore, force))
+        except BenchError as error:
+            return [str(error)]
+        finally:
+            self._read_afresh()
+        return []
 
     def _restore_parts(self) -> list[str]:
         problems = [text for part in reversed(self._parts) for text in self._restore(part)]
@@ -247,7 +290,7 @@ class Switch:
         if self.journal.is_open:
             ours = self._released = self.retry(self.marked_ports)
             self.retry(self._release)
-        touched = {*self._touched, *map(section_of, self.ports)}
+        touched = {*self._touched, *self.cli.touched, *map(section_of, self.ports)}
         touched -= {section_of(port) for port in self.ports if port not in ours}
         self.retry(partial(self._comparison.finish, touched, force))
 
@@ -269,7 +312,7 @@ def require_support(switches: Collection[Switch], setting: Setting) -> None:
     """
     require_in_lab(setting, frozenset(port for switch in switches for port in switch.ports))
     for switch in switches:
-        if is_on(switch.name, setting):
+        if setting.is_on(switch.name):
             switch.require(setting)
 
 
@@ -277,7 +320,7 @@ def restore_all(switches: Sequence[Switch], force: bool = False) -> None:
     """Restore each switch. Links are shut first, so none is up until both ends are restored."""
     for switch in switches:
         try:
-            if switch.scope.links and any(switch.journal.record.parts.values()):
+            if switch.scope.links and switch.journal.record.has_changes:
                 with switch.journal.without_need_of_disk():
                     switch.retry(partial(switch.shut, switch.scope.links))
         except BenchError as error:

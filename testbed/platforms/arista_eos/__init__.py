@@ -25,6 +25,7 @@ def _rollback_timer(send: Send, minutes: int) -> RollbackTimer:
 EOS = Dialect(
     name="EOS",
     templates="arista_eos",
+    hier_config="ARISTA_EOS",
     refusal="%",
     notice=r"%\s*(?:Warning|Access VLAN does not exist)",
     show_running_interface="show running-config interfaces",

@@ -17,6 +17,7 @@ def _runs_vtp(send: Send) -> bool:
 NXOS = Dialect(
     name="NX-OS",
     templates="cisco_nxos",
+    hier_config="CISCO_NXOS",
     refusal="%|(?i:error)[: ]|Invalid |Syntax error",
     notice=r"%\s*Warning|ERROR: Spanning tree instance",
     show_log="show logging last 100",

@@ -17,7 +17,7 @@ NO_TREE = re.compile(
 
 
 @dataclass(frozen=True)
-class Cli:
+class IosCli:
     send: Send
     ports: Sequence[Port]
     dialect: Dialect
@@ -83,6 +83,6 @@ class IosDriver(PlatformDriver):
     """The base of each driver for a command line like that of IOS."""
 
     @property
-    def _cli(self) -> Cli:
-        cli: Cli = self.platform.cli
+    def _cli(self) -> IosCli:
+        cli: IosCli = self.platform.cli
         return cli

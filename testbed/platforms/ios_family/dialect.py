@@ -52,6 +52,8 @@ class Dialect:
     """A pattern for the start of a line that refuses a command."""
     notice: str
     """A pattern for the start of a line that only looks like one."""
+    hier_config: str = "CISCO_IOS"
+    """The name of hier-config's platform, whose rules work out the undo of a `Cli`."""
     show_interfaces: str = "show interfaces"
     show_running_interface: str = "show running-config interface"
     show_log: str = "show logging"

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from testbed.platforms.ios_family.cli import Cli
+from testbed.platforms.ios_family.cli import IosCli
 from testbed.platforms.parsing import Row, parse
 from testbed.vocabulary import Port
 
 
-def troubles(cli: Cli) -> dict[Port, str]:
+def troubles(cli: IosCli) -> dict[Port, str]:
     found = {port: "; ".join(_troubles(port, row)) for port, row in cli.statuses().items()}
     return {port: text for port, text in found.items() if text}
 
 
-def vtp_bar(cli: Cli) -> str | None:
+def vtp_bar(cli: IosCli) -> str | None:
     if not cli.dialect.runs_vtp(cli.send):
         return None
     command = "show vtp status"

@@ -8,6 +8,7 @@ from testbed.errors import BenchError, Rejected
 from testbed.platforms.base import Configuration, RollbackTimer, require_label
 from testbed.platforms.ios_family import health, running_config
 from testbed.platforms.ios_family.cli import configuring
+from testbed.platforms.ios_family.command_line import IosCommandLine
 from testbed.platforms.ios_family.vlan import IosVlans
 from testbed.vocabulary import Port
 
@@ -24,6 +25,10 @@ class IosFamily(IosVlans):
     """A platform whose command line is like that of IOS. A subclass gives its `dialect`."""
 
     forbidden_commands = rf"(?i)^{LASTING_COMMAND}"
+
+    @property
+    def command_line(self) -> IosCommandLine:
+        return IosCommandLine(self.cli, self.transport)
 
     def send(self, command: str) -> str:
         output = self.transport.send(command)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from testbed.platforms.base import Configuration
 from testbed.platforms.configuration import sections_of
-from testbed.platforms.ios_family.cli import Cli
+from testbed.platforms.ios_family.cli import IosCli
 from testbed.platforms.parsing import Unreadable
 from testbed.vocabulary import parse_vlans
 
@@ -13,7 +13,7 @@ COMMAND = "show running-config"
 _VOLATILE = ("Building configuration", "Current configuration", "ntp clock-period")
 
 
-def whole(cli: Cli, output: str, vlans: Iterable[int]) -> Configuration:
+def whole(cli: IosCli, output: str, vlans: Iterable[int]) -> Configuration:
     """`vlans` are those that exist: a VTP server keeps them outside its running configuration."""
     lines = [line for line in output.splitlines() if not line.startswith(_VOLATILE)]
     sections: dict[str, list[str]] = {f"vlan {vlan}": [] for vlan in vlans}

@@ -13,7 +13,7 @@ from testbed.platforms.base import (
     State,
 )
 from testbed.platforms.ios_family import health
-from testbed.platforms.ios_family.cli import Cli, configuring
+from testbed.platforms.ios_family.cli import IosCli, configuring
 from testbed.platforms.ios_family.dialect import Dialect
 from testbed.platforms.ios_family.stp import STATES
 from testbed.platforms.ios_family.vlan_users import vlan_users
@@ -39,8 +39,8 @@ class IosVlans(Platform):
     dialect: Dialect
 
     @cached_property
-    def cli(self) -> Cli:
-        return Cli(self.send, self.ports, self.dialect)
+    def cli(self) -> IosCli:
+        return IosCli(self.send, self.ports, self.dialect)
 
     def bars_vlan_changes(self) -> str | None:
         return health.vtp_bar(self.cli)

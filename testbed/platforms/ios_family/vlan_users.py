@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from testbed.platforms.ios_family.cli import Cli
+from testbed.platforms.ios_family.cli import IosCli
 from testbed.vocabulary import VLAN_IDS, parse_vlans
 
 
-def vlan_users(cli: Cli) -> dict[int, str]:
+def vlan_users(cli: IosCli) -> dict[int, str]:
     """Return each VLAN that the rest of the switch names, whether it exists or not, and where."""
     return dict([*_other_lines(cli), *_other_ports(cli)])
 
 
-def _other_ports(cli: Cli) -> Iterator[tuple[int, str]]:
+def _other_ports(cli: IosCli) -> Iterator[tuple[int, str]]:
     for row in cli.show("show_interfaces_switchport", f"{cli.dialect.show_interfaces} switchport"):
         if not cli.port(row["name"]):
             own = (row.get(key) for key in ("access_vlan", "native_vlan", "voice_vlan"))
@@ -29,7 +29,7 @@ def _listed(allowed: str) -> frozenset[int]:
     return frozenset()
 
 
-def _other_lines(cli: Cli) -> Iterator[tuple[int, str]]:
+def _other_lines(cli: IosCli) -> Iterator[tuple[int, str]]:
     for _, name, *_ in cli.global_lines("interface"):
         if found := re.fullmatch(r"Vlan(\d+)", name):
             yield int(found[1]), f"there is an interface {name}"

@@ -17,16 +17,16 @@ class SkippingClock(RealClock):
 
     def __init__(self, roots: Iterable[Path]) -> None:
         self._skipped = 0.0
-        folders = [root / "run/openvswitch" for root in roots]
-        self._controls = [path for one in folders for path in one.glob("ovs-vswitchd.*.ctl")]
+        self._folders = [root / "run/openvswitch" for root in roots]
 
     def now(self) -> float:
         return super().now() + self._skipped
 
     def skip(self, seconds: float) -> None:
         if milliseconds := int(seconds * 1000):
-            for control in self._controls:
-                _warp(control, milliseconds)
+            for folder in self._folders:  # A test may have restarted the daemon.
+                for control in folder.glob("ovs-vswitchd.*.ctl"):
+                    _warp(control, milliseconds)
             self._skipped += milliseconds / 1000
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from testbed.platforms.base import Configuration, require_label
 from testbed.platforms.ovs import configuration
+from testbed.platforms.ovs.command_line import OvsCommandLine
 from testbed.platforms.ovs.emulation import EMULATION
 from testbed.platforms.ovs.fdb import OvsMacTable
 from testbed.platforms.ovs.vlan import OvsVlans
@@ -17,6 +18,10 @@ LABEL = "external_ids:hil"
 class OpenVSwitch(OvsVlans):
     profile = Path(__file__).with_name("profile.yaml")
     emulation = EMULATION
+
+    @property
+    def command_line(self) -> OvsCommandLine:
+        return OvsCommandLine(self.tools)
 
     def identify(self) -> str:
         version = self.send(self.tools.appctl("version")).split("\n")[0].split()[-1]

@@ -176,7 +176,7 @@ def test_a_dedicated_switch_rolls_back_by_itself_only_after_a_crash(kind):
 def test_a_damaged_journal_is_kept_and_stops_the_run():
     (world := World()).crash()
     (journal,) = journals()
-    journal.write_text(journal.read_text().replace('"version": 2', '"new": 1, "version": 3'))
-    with pytest.raises(Unrestored, match="reads versions 1 to 2 of the format, not 3"):
+    journal.write_text(journal.read_text().replace('"version": 2', '"new": 1, "version": 4'))
+    with pytest.raises(Unrestored, match="reads versions 1 to 3 of the format, not 4"):
         world.restore()
     assert journals() == [journal]
