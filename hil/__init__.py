@@ -3,6 +3,7 @@
 These names and the `bench` fixture are the whole public API.
 """
 
+from hil.bench.packets.expectations import AnyOf, Rewritten
 from hil.features.stp.bpdu import Bpdu
 from hil.frames import Frame, broadcast, ipv4, ipv6, multicast, unicast, unknown_unicast
 from testbed.cli_setting import Cli
@@ -17,6 +18,7 @@ __all__ = [
     "Access",
     "Acl",
     "Ageing",
+    "AnyOf",
     "Bpdu",
     "BridgePriority",
     "Cli",
@@ -26,6 +28,7 @@ __all__ = [
     "Link",
     "Permit",
     "RemoveAcl",
+    "Rewritten",
     "SpanningTree",
     "StaticMac",
     "StpPort",

@@ -3,9 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from ipaddress import ip_address
-from typing import Literal, TypedDict, Unpack, get_args
+from typing import Any, Literal, TypedDict, Unpack, get_args
 
-from testbed.vocabulary import UNTAGGED, IpProtocol, Port, Tagged, Tagging, require_mac
+from testbed.errors import unknown
+from testbed.vocabulary import (
+    UNTAGGED,
+    IpProtocol,
+    Port,
+    Tagged,
+    Tagging,
+    as_mac,
+    port_number,
+    require_mac,
+)
 
 Address = Port | str
 """A MAC address, or a port, which stands for the host behind it."""
@@ -21,6 +31,9 @@ NAMED_ADDRESSES = {
     "multicast": MULTICAST,
     "unknown_unicast": UNKNOWN_UNICAST,
 }
+
+EXPERIMENTAL = 0x88B5  # An EtherType that no switch treats specially.
+ETHERTYPES = {"ipv4": 0x0800, "ipv6": 0x86DD}
 
 DEFAULT_SIZE = 46
 SIZES = range(16, 9001)  # The smallest holds a probe's marker.
@@ -55,12 +68,17 @@ class Packet:
     form: Form | None = None
 
     def __post_init__(self) -> None:
+        vars(self).update(
+            source=str(self.source),
+            destination=str(self.destination),
+            protocol=str(self.protocol).lower(),
+        )
         if ip_address(self.source).version != ip_address(self.destination).version:
             raise ValueError(f"{self.source} and {self.destination} are of two IP versions")
         if self.protocol not in get_args(IpProtocol):
             raise ValueError(f"a packet's protocol is icmp, tcp or udp, not {self.protocol!r}")
-        if not all(port in range(1 << 16) for port in (self.source_port, self.destination_port)):
-            raise ValueError("a packet's ports are in 0-65535")
+        for end in "source_port", "destination_port":
+            vars(self)[end] = port_number(vars(self)[end])
         if self.form not in (None, *get_args(Form)):
             raise ValueError(f"a packet's form is options or later_fragment, not {self.form!r}")
 
@@ -85,8 +103,8 @@ class _Headers(TypedDict, total=False):
     source: str
     destination: str
     protocol: IpProtocol
-    source_port: int
-    destination_port: int
+    source_port: int | str
+    destination_port: int | str
     form: Form
 
 
@@ -98,12 +116,19 @@ DEFAULT_PACKETS = {
 
 def ipv4(**headers: Unpack[_Headers]) -> Packet:
     """An IPv4 packet: UDP between two documentation addresses, but for what is given."""
-    return replace(DEFAULT_PACKETS["ipv4"], **headers)
+    return _packet("ipv4", headers)
 
 
 def ipv6(**headers: Unpack[_Headers]) -> Packet:
     """The same in IPv6."""
-    return replace(DEFAULT_PACKETS["ipv6"], **headers)
+    return _packet("ipv6", headers)
+
+
+def _packet(family: str, headers: Mapping[str, Any]) -> Packet:
+    for name in headers:
+        if name not in _Headers.__annotations__:
+            raise TypeError(unknown(f"keyword of {family}()", name, _Headers.__annotations__))
+    return replace(DEFAULT_PACKETS[family], **headers)
 
 
 @dataclass(frozen=True)
@@ -121,13 +146,25 @@ class Frame:
     size: int = DEFAULT_SIZE
 
     def __post_init__(self) -> None:
-        for address in self.to, self.source:
+        for end, address in ("to", self.to), ("source", self.source):
             if isinstance(address, str):
-                require_mac(address)
+                vars(self)[end] = as_mac(address)
+                require_mac(vars(self)[end])
+            elif not isinstance(address, Port) and (end, address) != ("source", None):
+                raise TypeError(f"a frame's `{end}` is a port or a MAC address, not {address!r}")
+        if not isinstance(self.packet, Packet | None):
+            raise TypeError(
+                f"a frame's packet is ipv4(...) or ipv6(...), not {self.packet!r}; "
+                "a scapy packet is sent whole, as in bench.send(a, Ether() / IP())"
+            )
         if not isinstance(self.tag, Tagging):
             raise TypeError(f"a frame's tag is Tagged(...) or Untagged(), not {self.tag!r}")
-        if self.size not in SIZES:
+        if isinstance(self.size, float) or self.size not in SIZES:
             raise ValueError(f"a payload has {SIZES[0]} to {SIZES[-1]} bytes, not {self.size!r}")
+
+    @property
+    def ethertype(self) -> int:
+        return ETHERTYPES[self.packet.family] if self.packet else EXPERIMENTAL
 
     @property
     def length(self) -> int:

@@ -8,7 +8,7 @@ from testbed.features.acl import Acl
 from testbed.features.fdb import Ageing, StaticMac
 from testbed.features.stp import SpanningTree, StpPort
 from testbed.features.vlan import Access, DeleteVlan, PortMode, Trunk, invalid_ids
-from testbed.setting import Link, Setting, with_item
+from testbed.setting import Link, Setting, require_field_types, with_item
 from testbed.vocabulary import Port
 
 # Released platforms import the settings from here.
@@ -101,7 +101,8 @@ class Config:
 
     def check(self, change: Setting) -> None:
         """Raise a `ValueError` for a setting that has no clear meaning here."""
-        _as_setting(change).check(self)
+        require_field_types(_as_setting(change))
+        change.check(self)
 
     def is_up(self, port: Port) -> bool:
         """Whether a port is up. A link between switches needs both ends set, and neither shut."""

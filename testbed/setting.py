@@ -15,7 +15,7 @@ from typing import (
     get_type_hints,
 )
 
-from testbed.vocabulary import Port
+from testbed.vocabulary import Port, require_type
 
 if TYPE_CHECKING:
     from testbed.config import Config
@@ -25,6 +25,7 @@ VlanId = Annotated[int, "VLAN id"]
 SwitchName = Annotated[str, "switch"]
 HostAddress = Annotated[str, "MAC or IP address"]
 Seconds = Annotated[int, "seconds"]
+ServicePorts = Annotated[int | tuple[int, int], "TCP or UDP port, or the first and last of a range"]
 
 Right = Literal["dedicated", "isolated"]
 """A key of the lab file, without which some settings are not made."""
@@ -121,6 +122,13 @@ def _vlan_fields(kind: type) -> dict[str, bool]:
 
     hints = get_type_hints(kind, include_extras=True)
     return {one.name: names_vlan(hints[one.name]) for one in fields(kind)}
+
+
+def require_field_types(setting: Setting) -> None:
+    """Refuse a setting that has, for example, a port's name in place of the port."""
+    for one in fields(setting) if is_dataclass(setting) else ():
+        if one.type in (Port, Port | None, bool):
+            require_type(type(setting).__name__, one.name, one.type, getattr(setting, one.name))
 
 
 def require_numbers(vlans: Iterable[object]) -> None:

@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from itertools import groupby
-from typing import Literal
+from numbers import Integral, Real
+from types import UnionType
+from typing import Any, Literal
+
+from testbed.errors import unknown
 
 VLAN_IDS = range(1, 4095)
 DEFAULT_VLAN = 1
@@ -12,6 +16,22 @@ CUSTOMER_TPID = 0x8100
 SERVICE_TPID = 0x88A8
 
 IpProtocol = Literal["icmp", "tcp", "udp"]
+PORT_NUMBERS = {
+    name: int(number)
+    for name, number in re.findall(
+        r"(\S+)=(\d+)",
+        """echo=7 discard=9 daytime=13 chargen=19 ftp-data=20 ftp=21 ssh=22 telnet=23 smtp=25
+        time=37 nameserver=42 whois=43 tacacs=49 domain=53 bootps=67 bootpc=68 tftp=69 gopher=70
+        finger=79 www=80 http=80 hostname=101 pop2=109 pop3=110 sunrpc=111 ident=113 nntp=119
+        ntp=123 msrpc=135 netbios-ns=137 netbios-dgm=138 netbios-ss=139 snmp=161 snmptrap=162
+        vmnet=175 xdmcp=177 bgp=179 irc=194 dnsix=195 z39-50=210 ldap=389 ups=401 mobile-ip=434
+        https=443 pim-auto-rp=496 isakmp=500 biff=512 exec=512 login=513 who=513 cmd=514
+        syslog=514 lpd=515 talk=517 rip=520 uucp=540 klogin=543 kshell=544 tunnel=604 msdp=639
+        ldp=646 nfs=2049 bfd=3784 bfd-echo=3785 mlag=4432 non500-isakmp=4500""",
+    )
+}
+"""TCP and UDP ports by the names that switches give them."""
+SERVICES = PORT_NUMBERS | {"dns": 53, "dhcp": 67, "imap": 143, "radius": 1812, "rdp": 3389}
 
 
 @dataclass(frozen=True)
@@ -23,6 +43,24 @@ class Port:
 
     def __str__(self) -> str:
         return f"{self.switch} {self.name}"
+
+
+_ARGUMENTS: dict[object, tuple[Any, str]] = {
+    Port: (Port, "a port from bench.ports(count) or bench.port(name)"),
+    Port | None: (Port | None, "a port from bench.ports(count) or bench.port(name), or None"),
+    bool: (Integral, "True or False"),
+    int: (Integral, "a whole number"),
+    float: (Real, "a number"),
+    str: (str, "text"),
+}
+
+
+def require_type(owner: str, name: str, hint: object, value: object) -> None:
+    """Refuse an argument that is not the port, number or text that its annotation asks for."""
+    if isinstance(hint, type | UnionType) and hint in _ARGUMENTS:
+        kind, words = _ARGUMENTS[hint]
+        if not isinstance(value, kind):
+            raise TypeError(f"{owner}: `{name}` is {words}, not {value!r}")
 
 
 def port_key(name: str) -> str:
@@ -70,6 +108,8 @@ class Tagged:
     def __post_init__(self) -> None:
         if self.vlan not in range(4096) or self.priority not in range(8):
             raise ValueError(f"a tag holds a VLAN of 0-4095 and a priority of 0-7, not {self!r}")
+        if not isinstance(self.inner, Tagged | Untagged):
+            raise TypeError(f"an inner tag is Tagged(vlan), not {self.inner!r}")
         if self.tpid not in (CUSTOMER_TPID, SERVICE_TPID):
             raise ValueError(f"a tag's tpid is 0x8100 or 0x88a8, not {self.tpid!r}")
 
@@ -99,6 +139,32 @@ def as_mac(text: str) -> str:
 def require_mac(text: str) -> None:
     if not is_mac(text):
         raise ValueError(f"{text!r} is not a MAC address like 02:00:00:00:00:0a")
+
+
+def port_number(port: object) -> int:
+    """Read a TCP or UDP port such as `23` or `telnet`."""
+    if isinstance(port, str):
+        if not (name := port.strip().lower()).isdecimal() and name not in SERVICES:
+            raise ValueError(unknown("service", port, SERVICES))
+        port = int(SERVICES.get(name, name))
+    if type(port) is not int or port not in range(1 << 16):
+        raise ValueError(f"{port!r} is not a port in 0-65535, or a name such as telnet")
+    return port
+
+
+def port_or_range(ports: object) -> int | tuple[int, int]:
+    """Read a TCP or UDP port, or a range such as `(20, 21)` or `20-21`."""
+    if isinstance(ports, str) and (ends := re.fullmatch(r" *([0-9]+) *- *([0-9]+) *", ports)):
+        ports = ends.groups()
+    elif isinstance(ports, range) and ports and ports.step == 1:
+        ports = ports[0], ports[-1]
+    if isinstance(ports, list | set):  # [80, 443] would look like two ports, and mean 364.
+        raise ValueError(f"give each of {ports!r} a rule of its own, or a range as (first, last)")
+    if not isinstance(ports, tuple):
+        return port_number(ports)
+    if len(ports) != 2 or (first := port_number(ports[0])) > (last := port_number(ports[1])):
+        raise ValueError(f"{ports!r} is not a port, or the first and last of a range, in 0-65535")
+    return first, last
 
 
 def parse_vlans(text: str) -> frozenset[int]:

@@ -22,9 +22,12 @@ def test_describe(bench):
     probe.arrives({b: Untagged()})
     stream = bench.stream(a, broadcast(), to=b)
     stream.loses_nothing()
+    capture = bench.capture(a)
+    capture.packets()
     owners = {f"bench.{name}": one for name, one in vars(bench).items() if name[0] != "_"}
     owners["bench.mac_table"] = owners.pop("bench.fdb")
     owners |= {"bench": bench, "probe": probe, "stream": stream, "acl": bench.acl(a)}
+    owners["capture"] = capture
     Path("classes").write_bytes(pickle.dumps({path: type(one) for path, one in owners.items()}))
 """
 

@@ -13,6 +13,8 @@ from hil.bench.checks import Checks, FeatureChecks
 from hil.bench.hooks import checks_modules
 from hil.bench.limits import Limits
 from hil.bench.needs import match_network, port_named
+from hil.bench.packets.built import built_frame
+from hil.bench.packets.capture import Capture
 from hil.bench.probe import Probe
 from hil.bench.reconnecting import reconnecting
 from hil.bench.refusals import judge_refusal
@@ -28,6 +30,9 @@ from testbed.transport.clock import attempts
 from testbed.vocabulary import Port, format_vlans
 
 if TYPE_CHECKING:
+    from scapy.packet import Packet
+
+    from hil.bench.packets.capture import Match
     from hil.features.acl.checks import AclChecks
     from hil.features.fdb.checks import MacTable
     from hil.features.stp.checks import Stp
@@ -63,6 +68,8 @@ class Bench(Checks):
 
     def ports(self, count: int) -> list[Port]:
         """Reserve any `count` ports of the switch."""
+        if count < 0:
+            raise ValueError(f"cannot reserve {count} ports")
         reserved = self._case.ports
         free = [port for port in self._tester_ports if port not in reserved]
         if count > len(free):
@@ -197,16 +204,29 @@ class Bench(Checks):
             raise ValueError(unknown("switch", name, session.switches))
         return session.switch if name is None else session.switches[name]
 
-    def send(self, port: Port, frame: Frame) -> Probe:
-        """Send a frame into a port."""
+    def send(self, port: Port, frame: "Frame | Packet | bytes") -> Probe:
+        """Send a frame into a port. A scapy packet, or bytes, go out exactly as they are."""
         __tracebackhide__ = True
-        if not isinstance(port, Port) or not isinstance(frame, Frame):
-            raise TypeError("send a frame into a port, as in bench.send(a, broadcast())")
-        return self._case.send(port, frame, _caller())
+        case = self._case
+        if not isinstance(frame, Frame):
+            frame = built_frame(frame, case.session.data_plane.mac(case.name, port))
+        return case.send(port, frame, _caller())
+
+    def capture(self, port: Port, match: "Match" = None) -> Capture:
+        """Start collecting what a port sends out, if it has a scapy layer or passes a function."""
+        __tracebackhide__ = True
+        if port in self._case.config.peers:
+            self._case.config.require_tester(port)
+        return Capture(self._case, port, match, _caller())
 
     def stream(self, port: Port, frame: Frame, *, to: Port) -> FrameStream:
         """Start sending numbered frames into a port, for the host behind another."""
         __tracebackhide__ = True
+        if not isinstance(frame, Frame):
+            raise TypeError(
+                "a stream numbers its frames, so they cannot be scapy packets: "
+                "write bench.stream(a, broadcast(), to=b)"
+            )
         return FrameStream(self._case, port, frame, to, _caller())
 
 

@@ -5,14 +5,15 @@ from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 from hil import oracle
-from hil.bench.codec import Copy
 from hil.bench.control_frames import send_control_frames
 from hil.bench.dry_run import skipped_in_dry_run
 from hil.bench.findings import CaseFindings
-from hil.bench.path_proofs import prove_losses, prove_silences
+from hil.bench.path_proofs import prove_captures, prove_losses, prove_silences
+from hil.bench.paths import CablePath
 from hil.bench.probe import (
     Failure,
     Probe,
+    assume_right,
     describe_copies,
     has_arrived,
     is_right,
@@ -55,6 +56,8 @@ class Case:
         self.unchecked: dict[object, str] = {}
         """What the test has begun and has yet to check, with what to say if it never does."""
         self.probes: list[Probe] = []
+        self.relied_on: set[CablePath] = set()
+        """The paths on which a capture may have missed something."""
         self.polls: list[PortReading] = []
         """Each reading of the ports' roles and states, for the report's timeline."""
         self.windows: list[ExpectedWindow] = []
@@ -233,6 +236,8 @@ class Case:
                     hooks.prove()
             elif failure and failure.probe and not failure.is_certain:
                 prove_losses(self.session, failure.probe)
+            if not (failure and failure.is_certain):
+                prove_captures(self.session, self.relied_on)
 
     def run(self, test: Callable[[], None]) -> Failure | None:
         """Take a test through the case's whole life, and return how the switch failed, if so."""
@@ -277,8 +282,8 @@ class Case:
     def _watch(self, probe: Probe) -> None:
         __tracebackhide__ = True
         data_plane = self.session.data_plane
-        if self.is_dry_run:  # Later commands depend on what was seen, so assume the expected.
-            probe.sent.seen.update({port: [Copy(tag)] for port, tag in probe.allowed[0].items()})
+        if self.is_dry_run:
+            assume_right(probe)
         with self.findings.keeping_errors():
             data_plane.wait_for(lambda: has_arrived(probe))
             data_plane.open_window()

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from functools import wraps
-from inspect import isfunction
+from inspect import isfunction, signature
 from typing import Any
 
 from hil.bench.case import Case
+from testbed.vocabulary import require_type
 
 
 class Checks:
-    """Methods for a test. A bench error from a public one counts even if the test catches it."""
+    """Methods for a test. A bench error from a public one counts even if the test catches it.
+
+    Arguments that are annotated as a port, a number or text are checked to be so.
+    """
 
     def __init__(self, case: Case) -> None:
         self._case = case
@@ -29,9 +33,19 @@ class Checks:
 
 
 def _keeping_errors(method: Callable[..., Any]) -> Callable[..., Any]:
+    parameters = signature(method)
+
     @wraps(method)
     def call(self: Checks, /, *arguments: Any, **keywords: Any) -> Any:
         __tracebackhide__ = True
+        try:
+            given = parameters.bind(self, *arguments, **keywords).arguments
+        except TypeError as error:
+            raise TypeError(f"{method.__name__}(): {error}") from None
+        for name, value in given.items():
+            parameter = parameters.parameters[name]
+            if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+                require_type(f"{method.__name__}()", name, parameter.annotation, value)
         with self._case.findings.keeping_errors():
             return method(self, *arguments, **keywords)
 

@@ -1,17 +1,26 @@
 """Frames as bytes."""
 
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from hil.bench.ip_codec import encode_packet
-from hil.frames import Frame
+from hil.frames import EXPERIMENTAL, Frame
 from testbed.vocabulary import CUSTOMER_TPID, SERVICE_TPID, UNTAGGED, Tagged, Tagging
 
-EXPERIMENTAL = 0x88B5  # An EtherType that no switch treats specially.
-ETHERTYPES = {"ipv4": 0x0800, "ipv6": 0x86DD}
 MIN_FRAME = 60
 ADDRESS_BYTES = 12
+HEADER_BYTES = 14
+ARP = 0x0806
+ARP_REQUEST = bytes.fromhex("0001 0800 06 04 0001")
+ARP_ADDRESSES = bytes.fromhex("c0000201 000000000000 c0000202")  # 192.0.2.1 asks for 192.0.2.2.
+
+
+@dataclass(frozen=True, kw_only=True)
+class TypedFrame(Frame):
+    """A frame of any EtherType."""
+
+    ethertype: int = EXPERIMENTAL
 
 
 @dataclass(frozen=True)
@@ -20,6 +29,7 @@ class Copy:
 
     tag: Tagging
     intact: bool = True
+    data: bytes = field(default=b"", compare=False, repr=False)
 
     def __str__(self) -> str:
         return str(self.tag) if self.intact else f"{self.tag}, bytes changed"
@@ -27,16 +37,24 @@ class Copy:
 
 def encode(to: str, source: str, frame: Frame, payload: bytes) -> bytes:
     """Return a frame between these addresses, without its padding."""
-    ethertype = ETHERTYPES[frame.packet.family] if frame.packet else EXPERIMENTAL
     body = encode_packet(frame.packet, payload) if frame.packet else payload
-    return bytes.fromhex((to + source).replace(":", "")) + _tags(frame.tag, ethertype) + body
+    addresses = bytes.fromhex((to + source).replace(":", ""))
+    if frame.ethertype == ARP:  # A switch may drop one that is malformed.
+        body = ARP_REQUEST + addresses[6:] + ARP_ADDRESSES + body
+    return addresses + _tags(frame.tag) + frame.ethertype.to_bytes(2) + body
 
 
-def _tags(tag: Tagging, ethertype: int) -> bytes:
+def retagged(frame: bytes, tag: Tagging) -> bytes:
+    """Return a frame with this tag in place of its own."""
+    _, untagged = split_tags(frame)
+    return untagged[:ADDRESS_BYTES] + _tags(tag) + untagged[ADDRESS_BYTES:]
+
+
+def _tags(tag: Tagging) -> bytes:
     if not isinstance(tag, Tagged):
-        return ethertype.to_bytes(2)
+        return b""
     control = tag.priority << 13 | tag.dei << 12 | tag.vlan
-    return struct.pack("!HH", tag.tpid, control) + _tags(tag.inner, ethertype)
+    return struct.pack("!HH", tag.tpid, control) + _tags(tag.inner)
 
 
 def padded(frame: bytes) -> bytes:
@@ -46,12 +64,14 @@ def padded(frame: bytes) -> bytes:
 @lru_cache(maxsize=64)  # The copies of a flooded frame are mostly alike.
 def compare(sent: bytes, captured: bytes) -> Copy:
     """Read the tags of a captured frame, and whether all else is as it was sent, padding aside."""
-    _, original = _split_tags(sent)
-    tag, rest = _split_tags(captured)
-    return Copy(tag, rest.startswith(original) and len(rest) <= max(len(original), MIN_FRAME))
+    _, original = split_tags(sent)
+    tag, rest = split_tags(captured)
+    intact = rest.startswith(original) and len(rest) <= max(len(original), MIN_FRAME)
+    return Copy(tag, intact, captured)
 
 
-def _split_tags(frame: bytes) -> tuple[Tagging, bytes]:
+def split_tags(frame: bytes) -> tuple[Tagging, bytes]:
+    """Return a frame's tags, and the frame without them."""
     end = ADDRESS_BYTES
     while int.from_bytes(frame[end : end + 2]) in (CUSTOMER_TPID, SERVICE_TPID):
         end += 4

@@ -1,4 +1,4 @@
-"""Sends marked frames, and files every captured copy under the frame that it came from."""
+"""Sends frames, and files every captured copy under the frame that it came from."""
 
 import re
 from collections.abc import Callable
@@ -9,14 +9,17 @@ from typing import NamedTuple
 
 from hil.bench.background import in_background
 from hil.bench.codec import Copy, compare, encode, padded
+from hil.bench.packets.built import BuiltFrame
+from hil.bench.packets.expectations import MOST_COPIES, ExpectedCopy
+from hil.bench.packets.likeness import content, likeness
 from hil.frames import SIZES, Address, Frame
 from testbed.errors import BenchError
 from testbed.interfaces import Captured, Clock, Tester
-from testbed.vocabulary import Port
+from testbed.vocabulary import Port, as_mac, require_mac
 
 DEADLINE = 2.0
 """The seconds that an expected frame has to arrive."""
-STORM = 20
+STORM = MOST_COPIES + 1
 """So many copies of one frame on one port mean a loop."""
 MOST_FOREIGN_SOURCES = 100
 LONGEST_SKIP = 0.125  # Open vSwitch's RSTP ticks late by up to this much each second.
@@ -31,6 +34,8 @@ class SentFrame:
     case: str
     data: bytes
     seen: dict[Port, list[Copy]] = field(default_factory=dict)
+    rewritten: set[ExpectedCopy] = field(default_factory=set)
+    """The changed copies that are expected of it."""
 
 
 class CapturedFrame(NamedTuple):
@@ -41,7 +46,7 @@ class CapturedFrame(NamedTuple):
     data: bytes
     is_sent: bool
     original: SentFrame | None = None
-    """None for a frame of a protocol that a feature has subscribed to."""
+    """None for a frame of a protocol that a feature has subscribed to, or in a test's capture."""
     protocol: str = ""
 
 
@@ -59,6 +64,11 @@ class DataPlane:
         self._sent: dict[bytes, SentFrame] = {}
         self._by_addresses: dict[bytes, SentFrame] = {}
         """The latest frame between each two addresses, and from each host that was made up."""
+        self._by_content: dict[bytes, SentFrame] = {}
+        """The latest of each packet that a test has built. These have no marker."""
+        self._built: list[SentFrame] = []
+        """Those of the present case."""
+        self._listeners: dict[object, tuple[Port, Callable[[bytes], None]]] = {}
         self._hosts: dict[tuple[str, Port], str] = {}
         self._with_new_copies: set[str] = set()
         self._repeats: dict[object, tuple[float, float, Callable[[], None]]] = {}
@@ -106,6 +116,21 @@ class DataPlane:
         """Call `receive` with each unmarked frame that a switch sends to this MAC address."""
         self._subscribers.setdefault(address.lower(), []).append((protocol, receive))
 
+    def listen(self, key: object, port: Port, receive: Callable[[bytes], None] | None) -> None:
+        """Call `receive` with every frame that a port sends out from now, or with None no more."""
+        self.sleep(0)
+        self._listeners.pop(key, None)
+        if receive:
+            self._listeners[key] = port, receive
+
+    def begin_case(self) -> None:
+        self._listeners.clear()
+        self._built.clear()
+        # A packet of a link protocol may have been the switch's own, which it will send again.
+        self._by_content = {
+            key: sent for key, sent in self._by_content.items() if not _is_link_protocol(sent.data)
+        }
+
     def send_unmarked(self, protocol: str, port: Port, data: bytes) -> None:
         """Send a protocol's frame as it is. Its copies are not followed."""
         # A neighbour goes on sending to a port that is down. A dead cable fails its proof.
@@ -114,7 +139,25 @@ class DataPlane:
             self.tap(CapturedFrame(self.now(), port, data, True, protocol=protocol))
 
     def send(self, case: str, port: Port, frame: Frame) -> SentFrame:
-        """Send a frame with a marker, by which its copies are recognised."""
+        """Send a frame, and follow its copies: by a marker, unless a test has built it."""
+        if isinstance(frame, BuiltFrame):
+            sent, data = self._follow_built(case, frame.data), frame.data
+        else:
+            sent = self._mark(case, port, frame)
+            data = padded(sent.data)
+        self._tester.send(port, data)
+        self._last_sent = self._clock.now()
+        self.tap(CapturedFrame(self._last_sent, port, data, True, sent))
+        return sent
+
+    def _follow_built(self, case: str, data: bytes) -> SentFrame:
+        # Nothing else would tell its copies from those of a like packet just before it.
+        self._capture(self._last_sent + self._quiet if self._built else self.now())
+        sent = self._by_content[content(data)] = SentFrame(case, data)
+        self._built.append(sent)
+        return sent
+
+    def _mark(self, case: str, port: Port, frame: Frame) -> SentFrame:
         serial = len(self._sent).to_bytes(4)
         marker = b"hil" + self._run + serial
         payload = marker + FILLING[: frame.size - len(marker)]
@@ -123,14 +166,11 @@ class DataPlane:
         self._by_addresses[sent.data[:12]] = sent
         if not isinstance(frame.source, str):
             self._by_addresses[sent.data[6:12]] = sent
-        self._tester.send(port, data := padded(sent.data))
-        self._last_sent = self._clock.now()
-        self.tap(CapturedFrame(self._last_sent, port, data, True, sent))
         return sent
 
-    def wait_for(self, arrived: Callable[[], bool]) -> None:
+    def wait_for(self, arrived: Callable[[], bool], seconds: float = DEADLINE) -> None:
         """Capture until something has arrived or its deadline has passed."""
-        self._capture(self._clock.now() + DEADLINE, arrived)
+        self._capture(self._clock.now() + seconds, arrived)
 
     def open_window(self) -> None:
         """Start the quiet window afresh. All probes up to now share it."""
@@ -187,8 +227,12 @@ class DataPlane:
         self._tester.drops()
 
     def _file(self, captured: Captured) -> None:
+        listeners = [receive for port, receive in self._listeners.values() if port == captured.port]
+        for listener in listeners:
+            listener(captured.data)
         found = self._marker.search(captured.data)
-        if sent := self._origin(captured.data, self._sent.get(found[1]) if found else None):
+        marked = self._sent.get(found[1]) if found else None
+        if sent := self._built_origin(captured.data, marked) or self._origin(captured.data, marked):
             if len(copies := sent.seen.setdefault(captured.port, [])) < STORM:
                 copies.append(compare(sent.data, captured.data))
                 self.tap(CapturedFrame(self.now(), captured.port, captured.data, False, sent))
@@ -199,12 +243,29 @@ class DataPlane:
             self.tap(CapturedFrame(self.now(), captured.port, captured.data, False, None, protocol))
             for _, receive in subscribers:
                 receive(captured)
+        elif listeners:
+            self.tap(CapturedFrame(self.now(), captured.port, captured.data, False, None, "packet"))
         elif (
             not found
             and not _is_link_protocol(captured.data)
             and len(self.foreign_sources) < MOST_FOREIGN_SOURCES
         ):
             self.foreign_sources.add((captured.port, captured.data[6:12].hex(":")))
+
+    def _built_origin(self, data: bytes, marked: SentFrame | None) -> SentFrame | None:
+        """Find the built packet that this is a copy of: the most alike, and of those the latest."""
+        same = self._by_content.get(content(data)) if self._by_content else None
+        if marked or not self._built:
+            return same
+        # A packet may be rewritten into just what an earlier one was.
+        for sent in reversed(self._built):
+            expected = (one.is_met_by(compare(sent.data, data)) for one in sent.rewritten)
+            if sent is same or any(expected):
+                return sent
+        if same:
+            return same
+        nearest = max(reversed(self._built), key=lambda sent: likeness(sent.data, data))
+        return nearest if likeness(nearest.data, data) else None
 
     def _origin(self, data: bytes, marked: SentFrame | None) -> SentFrame | None:
         """Find the frame that this is a copy of. If its marker is damaged, its source tells."""
@@ -216,11 +277,17 @@ class DataPlane:
     def mac(self, case: str, address: Address) -> str:
         """Return a host's MAC address. Each case has its own, which the switch has never seen."""
         if isinstance(address, str):
-            return address
+            require_mac(mac := as_mac(address))
+            return mac
         fresh = b"\x06" + self._run[-2:] + (len(self._hosts) + 1).to_bytes(3)
         return self._hosts.setdefault((case, address), fresh.hex(":"))
 
 
+def is_link_group(address: str) -> bool:
+    """Whether a MAC address is that of an IEEE or Cisco link protocol."""
+    return address.startswith(("01:80:c2:00:00", "01:00:0c:cc:cc"))
+
+
 def _is_link_protocol(frame: bytes) -> bool:
-    """Whether a frame is of an IEEE or Cisco link protocol, or a port's keepalive to itself."""
-    return frame.startswith((b"\x01\x80\xc2\0\0", b"\x01\0\x0c\xcc\xcc", frame[6:12]))
+    """Whether a frame is of a link protocol, or a port's keepalive to itself."""
+    return is_link_group(frame[:6].hex(":")) or frame.startswith(frame[6:12])

@@ -10,6 +10,10 @@ from testbed.interfaces import Captured
 from testbed.vocabulary import Port
 
 
+class DryRunEnds(BaseException):
+    """A test needs something that only a real run can give it. No `except Exception` hides this."""
+
+
 class _KnowsDryRun(Protocol):
     @property
     def is_dry_run(self) -> bool: ...

@@ -6,7 +6,14 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from hil.bench.diagnosis import Unproved
-from hil.bench.probe import Failure, compared, describe_copies, failure_table, is_right
+from hil.bench.probe import (
+    Failure,
+    compared,
+    describe_copies,
+    failure_table,
+    is_right,
+    wrong_fields,
+)
 from testbed.errors import BenchError
 from testbed.profile import Deviation
 
@@ -88,6 +95,9 @@ class CaseFindings:
                     lambda vlan: case.vlans.get(int(vlan[0]), vlan[0]),
                     describe_copies(probe, case.stable_port_name),
                 )
+                if probe.sent.rewritten:  # Then "bytes changed" is true of a right copy too.
+                    names = sorted({name for one in wrong_fields(probe).values() for name in one})
+                    seen += "".join(f"; wrong {name}" for name in names)
                 rows = compared(probe, case.ports)
                 table, observed = failure_table(probe, rows), f"frame {number}: {seen}"
                 is_certain = any(row.fault not in ("", "missing") for row in rows)

@@ -22,6 +22,12 @@ def prove_losses(session: BenchSession, probe: Probe) -> None:
         raise unproved("the bench may have lost the frame", missing)
 
 
+def prove_captures(session: BenchSession, paths: set[CablePath]) -> None:
+    """Show that a capture would have seen what it did not see."""
+    if paths and (missing := _prove(session, paths)):
+        raise unproved(NO_PROOF, missing)
+
+
 def _prove(session: BenchSession, paths: set[CablePath]) -> set[CablePath]:
     """Return the paths that cannot be proved. Each of the others is proved once in a run."""
     groups = list(map(session.lab.tester_ports, session.config.switches))

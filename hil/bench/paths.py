@@ -10,13 +10,16 @@ from functools import lru_cache
 from itertools import count
 from typing import Literal, NamedTuple
 
-from hil.bench.codec import Copy
-from hil.bench.data_plane import DataPlane
+from hil.bench.codec import ARP, Copy, TypedFrame
+from hil.bench.data_plane import DataPlane, is_link_group
 from hil.bench.diagnosis import Unproved, listed
-from hil.bench.probe import Probe
+from hil.bench.packets.built import BuiltFrame
+from hil.bench.probe import Probe, expected_copies
 from hil.frames import (
     BROADCAST,
     DEFAULT_PACKETS,
+    ETHERTYPES,
+    EXPERIMENTAL,
     MTU,
     UNKNOWN_UNICAST,
     Frame,
@@ -57,10 +60,11 @@ SERVICE_TAGGED = FrameKind("802.1ad-tagged", broadcast(replace(ANY_TAG, tpid=SER
 DOUBLE_TAGGED = FrameKind("double-tagged", broadcast(replace(ANY_TAG, inner=ANY_TAG)))
 MULTICAST = FrameKind("multicast", multicast())
 UNICAST = FrameKind("unicast", unknown_unicast())
-FAMILIES = {
-    family: FrameKind(family.replace("ip", "IP"), broadcast(packet=packet))
+PROTOCOLS = {
+    ETHERTYPES[family]: FrameKind(family.replace("ip", "IP"), broadcast(packet=packet))
     for family, packet in DEFAULT_PACKETS.items()
-}
+} | {ARP: FrameKind("ARP", TypedFrame(BROADCAST, ethertype=ARP))}
+FIRST_ETHERTYPE = 0x0600  # A smaller number is the length of an 802.3 frame.
 
 
 class CablePath(NamedTuple):
@@ -111,7 +115,8 @@ class Paths:
         if seen:
             self.proved.update(_paths([port], "into", frame, frame.tag))
         for out, copies in seen.items():
-            self.proved.update(_paths([out], "out of", frame, copies[0].tag))
+            if copies[0].intact or not isinstance(frame, BuiltFrame):  # It may be of another kind.
+                self.proved.update(_paths([out], "out of", frame, copies[0].tag))
 
 
 def silent_on(probes: Iterable[Probe]) -> set[CablePath]:
@@ -134,10 +139,20 @@ def lost_on(probe: Probe) -> set[CablePath]:
     """Return the paths that the missing copies of a frame should have taken."""
     frame, seen = probe.frame, probe.sent.seen
     paths = set() if seen else set(_paths([probe.port], "into", frame, frame.tag))
-    for port, tag in probe.allowed[0].items():
-        if port not in seen and port not in probe.config.peers:
-            paths.update(_paths([port], "out of", frame, tag))
+    for port, copies in (item for way in expected_copies(probe) for item in way.items()):
+        if len(seen.get(port, ())) < len(copies) and port not in probe.config.peers:
+            paths.update(
+                path for one in copies for path in _paths([port], "out of", frame, one.tag)
+            )
     return paths
+
+
+def any_frame_out_of(port: Port, config: Config) -> set[CablePath]:
+    """Return the paths that a frame of the switch's own may take to the tester."""
+    kinds = [MULTICAST, UNICAST, *PROTOCOLS.values(), _long(MTU, False)]
+    if isinstance(config.ports.get(port), Trunk):
+        kinds += [TAGGED, _long(MTU, True)]
+    return {CablePath(port, "out of", kind) for kind in kinds}
 
 
 def unproved(consequence: str, paths: Iterable[CablePath]) -> Unproved:
@@ -185,8 +200,13 @@ def _kinds(frame: Frame, tag: Tagging) -> tuple[FrameKind, ...]:
             kinds.append(DOUBLE_TAGGED)
     if frame.to != BROADCAST:
         kinds.append(MULTICAST if is_group(frame.to) else UNICAST)
-    if frame.packet:
-        kinds.append(FAMILIES[frame.packet.family])
+    if (ethertype := frame.ethertype) in PROTOCOLS:
+        kinds.append(PROTOCOLS[ethertype])
+    elif FIRST_ETHERTYPE <= ethertype != EXPERIMENTAL and not is_link_group(str(frame.to)):
+        # A switch keeps a link protocol's frames to itself, so no sample of one would come out.
+        kinds.append(
+            FrameKind(f"type {ethertype:#06x}", TypedFrame(BROADCAST, ethertype=ethertype))
+        )
     if frame.length > LONGEST_SMALL:  # No switch has to carry a proof of more than the MTU.
         kinds.append(_long(min(frame.length, MTU), isinstance(tag, Tagged)))
     return tuple(kinds)

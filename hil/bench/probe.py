@@ -1,15 +1,23 @@
 """A probe, and how what was seen of it is judged and shown."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
-from hil.bench.codec import Copy
+from hil.bench.codec import Copy, compare, retagged
 from hil.bench.data_plane import SentFrame
+from hil.bench.packets.expectations import (
+    Expectation,
+    ExpectedCopies,
+    ExpectedCopy,
+    alternatives,
+    unmatched,
+)
 from hil.events import PortRow
 from hil.frames import Delivery, Frame
 from testbed.config import Access, Config
-from testbed.vocabulary import Port, Tagging
+from testbed.vocabulary import UNTAGGED, Port
 
 
 class Failure(AssertionError):
@@ -50,18 +58,22 @@ class Probe:
     watch: Callable[["Probe"], None]
     allowed: Sequence[Delivery] = ()
     may_be_lost: bool = False
+    _in_full: Sequence[ExpectedCopies] = ()
 
-    def arrives(self, delivery: Delivery, *or_else: Delivery) -> None:
-        """The frame leaves exactly these ports, once each, with these tags."""
+    def arrives(self, delivery: Expectation, *or_else: Expectation) -> None:
+        """The frame leaves exactly these ports, once each, with these tags.
+
+        A port may be `AnyOf` several, and a tag may be `Rewritten`, or a list for several copies.
+        """
         __tracebackhide__ = True
         if self.allowed:
             raise ValueError("this probe already has an expectation; send another")
-        for one in delivery, *or_else:
-            if not isinstance(one, dict) or not all(
-                isinstance(port, Port) and isinstance(tag, Tagging) for port, tag in one.items()
-            ):
-                raise TypeError(f"expected {{port: Tagged(vlan) or Untagged()}}, not {one!r}")
-        self.allowed = [dict(one) for one in (delivery, *or_else)]
+        ways = [way for one in (delivery, *or_else) for way in alternatives(one, self.sent.data)]
+        self.sent.rewritten.update(
+            one for way in ways for copies in way.values() for one in copies if one.data
+        )
+        self._in_full = ways
+        self.allowed = [{port: copies[0].tag for port, copies in way.items()} for way in ways]
         self.watch(self)
 
     def is_dropped(self) -> None:
@@ -75,12 +87,31 @@ class Probe:
         return f"{self.frame} into {self.port} ({role})"
 
 
+def expected_copies(probe: Probe) -> Sequence[ExpectedCopies]:
+    """Return each allowed delivery, with all that is expected of each copy."""
+    return probe._in_full or [
+        {port: [ExpectedCopy(tag)] for port, tag in delivery.items()} for delivery in probe.allowed
+    ]
+
+
+def assume_right(probe: Probe) -> None:
+    """Note the expected copies as seen. In a dry run, later commands depend on them."""
+    sent = probe.sent
+    for port, copies in expected_copies(probe)[0].items():
+        frames = (one.data or retagged(sent.data, one.tag) for one in copies)
+        sent.seen[port] = [compare(sent.data, frame) for frame in frames]
+
+
 def has_arrived(probe: Probe) -> bool:
-    return any(delivery.keys() <= probe.sent.seen.keys() for delivery in probe.allowed)
+    seen = probe.sent.seen
+    return any(
+        all(len(seen.get(port, ())) >= len(copies) for port, copies in delivery.items())
+        for delivery in expected_copies(probe)
+    )
 
 
 def is_right(probe: Probe) -> bool:
-    return any(not _wrong_ports(probe, delivery) for delivery in probe.allowed)
+    return any(not _wrong_ports(probe, delivery) for delivery in expected_copies(probe))
 
 
 def describe_copies(probe: Probe, name: Callable[[Port], str]) -> str:
@@ -90,50 +121,93 @@ def describe_copies(probe: Probe, name: Callable[[Port], str]) -> str:
 
 def compared(probe: Probe, ports: Sequence[Port]) -> list[PortRow]:
     """Compare the copies with the nearest allowed delivery, on `ports` and wherever wrong."""
-    delivery = min(probe.allowed, key=lambda one: len(_wrong_ports(probe, one)))
+    delivery = _nearest(probe)
     wrong = _wrong_ports(probe, delivery)
     rows = []
     for port in dict.fromkeys([*probe.config.ports, *sorted(wrong, key=str)]):
-        expected, seen = delivery.get(port), probe.sent.seen.get(port, [])
+        expected, seen = delivery.get(port, []), probe.sent.seen.get(port, [])
         if port in wrong or (
             port in ports and port != probe.port and port not in probe.config.peers
         ):
             row = PortRow(
                 port=port,
                 configured=probe.config.describe(port),
-                expected=str(expected or "nothing"),
-                seen=_copies(seen),
-                fault=_diagnose(expected, seen) if port in wrong else "",
+                expected=_copies(expected),
+                seen=_seen(expected, seen),
+                fault=_diagnose(probe, expected, seen) if port in wrong else "",
             )
             rows.append(row)
     return rows
 
 
 def failure_table(probe: Probe, rows: Sequence[PortRow]) -> str:
+    lines = [str(probe), *table(probe.config, rows)]
+    for port, fields in wrong_fields(probe).items():
+        lines += [f"{probe.config.name(port)}: {text}" for text in fields.values()]
+    if len(ways := expected_copies(probe)) > 1 and all(ways):
+        lines.append(f"allowed: {describe_expected(probe, probe.config.name)}")
+    return "\n  ".join([*lines, f"sent at {probe.origin}"])
+
+
+def table(config: Config, rows: Sequence[PortRow]) -> list[str]:
     cells = [["port", "configured", "expected", "seen", ""]]
     for row in rows:
         remark = row.fault and f"<- {row.fault}"
-        cells.append([probe.config.name(row.port), row.configured, row.expected, row.seen, remark])
+        cells.append([config.name(row.port), row.configured, row.expected, row.seen, remark])
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in cells)
-    return "\n  ".join([str(probe), *lines, f"sent at {probe.origin}"])
+    return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in cells]
 
 
-def _wrong_ports(probe: Probe, delivery: Delivery) -> set[Port]:
-    expected = {port: [Copy(tag)] for port, tag in delivery.items()}
+def describe_expected(probe: Probe, name: Callable[[Port], str]) -> str:
+    def describe(port: Port, copies: Sequence[ExpectedCopy]) -> str:
+        remarks = "; ".join(dict.fromkeys(one.remark for one in copies if one.remark))
+        return f"{name(port)} {_copies(copies)}" + (f" ({remarks})" if remarks else "")
+
+    each = (", ".join(starmap(describe, way.items())) for way in expected_copies(probe))
+    return " or ".join(text or "nothing" for text in each)
+
+
+def wrong_fields(probe: Probe) -> dict[Port, dict[str, str]]:
+    """Describe, for each port, the fields in which its first wrong copy is not as expected."""
+    delivery, found = _nearest(probe), {}
+    for port in sorted(_wrong_ports(probe, delivery) & probe.sent.seen.keys(), key=str):
+        unmet, spare = unmatched(delivery.get(port, []), probe.sent.seen[port])
+        wanted = [*unmet, *delivery.get(port, []), ExpectedCopy(UNTAGGED)][0]
+        if spare and (fields := wanted.differences(probe.sent.data, spare[0])):
+            found[port] = fields
+    return found
+
+
+def _nearest(probe: Probe) -> ExpectedCopies:
+    return min(expected_copies(probe), key=lambda one: len(_wrong_ports(probe, one)))
+
+
+def _wrong_ports(probe: Probe, delivery: ExpectedCopies) -> set[Port]:
     seen = probe.sent.seen
-    ports = seen if probe.may_be_lost else {*expected, *seen}
-    return {port for port in ports if expected.get(port) != seen.get(port)}
+    ports = seen if probe.may_be_lost else {*delivery, *seen}
+    return {port for port in ports if any(unmatched(delivery.get(port, ()), seen.get(port, ())))}
 
 
-def _copies(copies: Sequence[Copy]) -> str:
-    counted = (f"{n} x {copy}" if n > 1 else str(copy) for copy, n in Counter(copies).items())
+def _copies(copies: Iterable[object]) -> str:
+    counted = (f"{n} x {copy}" if n > 1 else copy for copy, n in Counter(map(str, copies)).items())
     return " and ".join(counted) or "nothing"
 
 
-def _diagnose(expected: Tagging | None, seen: Sequence[Copy]) -> str:
-    if expected is None:
+def _seen(expected: Sequence[ExpectedCopy], seen: Sequence[Copy]) -> str:
+    """Describe a port's copies. One that is rewritten as it should be is not called changed."""
+    return _copies(next((one for one in expected if one.is_met_by(copy)), copy) for copy in seen)
+
+
+def _diagnose(probe: Probe, expected: Sequence[ExpectedCopy], seen: Sequence[Copy]) -> str:
+    unmet, spare = unmatched(expected, seen)
+    if not expected:
         return "leak"
-    if len(seen) != 1:
-        return "duplicate" if seen else "missing"
-    return "wrong tag" if seen[0].tag != expected else "damaged"
+    if not spare:
+        return "missing"
+    if len(seen) > len(expected):
+        return "duplicate"
+    is_damaged = unmet[0].differences(probe.sent.data, spare[0])
+    has_other_tag = spare[0].tag != unmet[0].tag and not any(
+        name.startswith("Dot1") for name in unmet[0].ignored
+    )
+    return "damaged" if is_damaged and not has_other_tag else "wrong tag"

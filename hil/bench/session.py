@@ -71,6 +71,7 @@ class BenchSession:
 
     def begin_case(self) -> None:
         self.is_proved = False
+        self.data_plane.begin_case()
         for hooks in self.hooks:
             hooks.begin_case()
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from hil.bench.case import Case
 from hil.bench.data_plane import CapturedFrame
-from hil.bench.probe import Probe, compared, is_right
+from hil.bench.probe import Probe, compared, describe_expected, is_right
 from testbed.lab import Lab
 from testbed.vocabulary import Port
 
@@ -65,8 +65,7 @@ def _faults(probe: Probe) -> dict[Port, str]:
 
 
 def _expected(probe: Probe) -> str:
-    each = (", ".join(f"{port} {tag}" for port, tag in one.items()) for one in probe.allowed)
-    return "expected " + " or ".join(text or "nothing" for text in each) if probe.allowed else ""
+    return f"expected {describe_expected(probe, str)}" if probe.allowed else ""
 
 
 def _block(kind: int, body: bytes, options: bytes) -> bytes:

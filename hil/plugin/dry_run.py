@@ -9,7 +9,7 @@ import pytest
 
 from hil.bench.bench import Bench
 from hil.bench.case import Case
-from hil.bench.dry_run import NullTester
+from hil.bench.dry_run import DryRunEnds, NullTester
 from hil.bench.session import BenchSession
 from hil.plugin.life_cycle import CASE, LifeCycle
 from hil.results import Exit
@@ -50,7 +50,10 @@ class DryRun(LifeCycle):
 
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
         self._has_run |= call.when == "call" and not call.excinfo and CASE in item.stash
-        if call.excinfo and call.excinfo.errisinstance((Lacking, pytest.skip.Exception)):
+        if call.excinfo and call.excinfo.errisinstance(DryRunEnds):
+            self._has_run = True
+            self._say(f"not shown: {call.excinfo.value}")
+        elif call.excinfo and call.excinfo.errisinstance((Lacking, pytest.skip.Exception)):
             self._say(f"skipped: {call.excinfo.value}")
         elif call.excinfo:
             self._has_erred = True

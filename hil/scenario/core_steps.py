@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from hil import oracle
 from hil.frames import DEFAULT_PACKETS, DEFAULT_SIZE, SIZES, Delivery, Form, Frame, Packet
 from hil.scenario.code import ScriptCode
-from hil.scenario.fields import AddressText, PortName, Spec, Vlan
+from hil.scenario.fields import AddressText, PortName, ServicePort, Spec, Vlan
 from hil.scenario.names import Names
 from hil.scenario.python_format import Code, Group, call
 from hil.scenario.settings import SettingSpec
@@ -86,8 +86,8 @@ class Headers(Spec):
     source: str | None = None
     destination: str | None = None
     protocol: IpProtocol | None = None
-    source_port: int | None = None
-    destination_port: int | None = None
+    source_port: ServicePort | None = None
+    destination_port: ServicePort | None = None
     form: Form | None = None
 
     def build(self) -> Packet:

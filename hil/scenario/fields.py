@@ -12,7 +12,7 @@ from pydantic_core import CoreSchema
 
 from testbed.documents import Document, FieldError, short_form
 from testbed.errors import unknown
-from testbed.vocabulary import parse_vlans
+from testbed.vocabulary import parse_vlans, port_number
 
 
 def _one_line(text: str) -> str:
@@ -54,6 +54,7 @@ AddressText = Annotated[str, "ADDRESS"]
 Vlan = Annotated[int | str, BeforeValidator(_number_or_name), "VLAN"]
 """One of the scenario's `vlans`, or a number for exactly that id."""
 VlanList = Annotated[tuple[Vlan, ...], BeforeValidator(_with_ranges)]
+ServicePort = Annotated[int, BeforeValidator(short_form("string")(port_number))]
 LimitOffset = Annotated[int, Field(ge=-1, le=1), "-1|0|1"]
 
 

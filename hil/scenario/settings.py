@@ -10,10 +10,16 @@ from pydantic import AfterValidator, BeforeValidator, create_model
 
 from hil.scenario.fields import ByKey, PortName, Spec, Vlan, VlanList, by_key
 from hil.scenario.names import Names
-from testbed.documents import in_seconds
+from testbed.documents import in_seconds, short_form
 from testbed.features import setting_types
-from testbed.setting import HostAddress, Seconds, SwitchName, VlanId
-from testbed.vocabulary import Port, as_mac
+from testbed.setting import HostAddress, Seconds, ServicePorts, SwitchName, VlanId
+from testbed.vocabulary import Port, as_mac, port_or_range
+
+
+@short_form("string")
+def _port_or_range(ports: Any) -> Any:
+    return port_or_range(tuple(ports) if isinstance(ports, list) else ports)
+
 
 _AS_TYPED: dict[Any, Any] = {
     Port: PortName,
@@ -22,6 +28,7 @@ _AS_TYPED: dict[Any, Any] = {
     SwitchName: Annotated[str, "SWITCH"],
     HostAddress: Annotated[str, AfterValidator(as_mac), "MAC_OR_IP"],
     Seconds: Annotated[int, BeforeValidator(in_seconds), "SECONDS"],
+    ServicePorts: Annotated[int | tuple[int, int], BeforeValidator(_port_or_range)],
 }
 
 

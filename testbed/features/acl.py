@@ -3,13 +3,13 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from ipaddress import IPv4Network, IPv6Network
+from ipaddress import AddressValueError, IPv4Network, IPv6Network, NetmaskValueError
 from typing import TYPE_CHECKING, ClassVar, Literal, get_args
 
 from testbed.conformance.sample import Sample, SampleLab
 from testbed.platforms.driver import Driver
-from testbed.setting import HostAddress, Right, Setting, with_item
-from testbed.vocabulary import IpProtocol, Port, require_mac
+from testbed.setting import HostAddress, Right, ServicePorts, Setting, with_item
+from testbed.vocabulary import IpProtocol, Port, as_mac, port_or_range, require_mac
 
 if TYPE_CHECKING:
     from testbed.config import Config
@@ -19,8 +19,7 @@ SHARED_ACL_RULES = 64
 """More than this many rules on a switch count as filling its table."""
 
 Family = Literal["mac", "ipv4", "ipv6"]
-Ports = int | tuple[int, int]
-"""A TCP or UDP port, or the first and last of a range."""
+Ports = ServicePorts
 
 
 def span(ports: Ports) -> range:
@@ -46,15 +45,20 @@ class Rule:
     destination_port: Ports | None = None
 
     def __post_init__(self) -> None:
+        if isinstance(self.protocol, str):
+            vars(self).update(protocol=self.protocol.lower())
         if self.protocol not in (None, *get_args(IpProtocol)):
             raise ValueError(f"a rule's protocol is icmp, tcp or udp, not {self.protocol!r}")
-        for ports in self.source_port, self.destination_port:
-            if ports is None:
+        for end in "source", "destination":
+            if isinstance(address := vars(self)[end], str):
+                vars(self)[end] = as_mac(address)
+            elif address is not None:
+                raise TypeError(f'a rule\'s {end} is text such as "192.0.2.0/24", not {address!r}')
+            if (ports := vars(self)[f"{end}_port"]) is None:
                 continue
             if self.protocol not in ("tcp", "udp"):
                 raise ValueError("a rule with ports needs the protocol tcp or udp")
-            if not 0 <= span(ports).start < span(ports).stop <= 1 << 16:
-                raise ValueError(f"{ports!r} is not a port, or a range of them, in 0-65535")
+            vars(self)[f"{end}_port"] = port_or_range(ports)
 
 
 class Permit(Rule):
@@ -80,12 +84,11 @@ class Acl(Setting):
     rules: tuple[Rule, ...]
 
     def __init__(self, port: Port, family: Family, rules: Iterable[Rule]) -> None:
+        if isinstance(rules, str) or not isinstance(rules, Iterable):
+            raise TypeError(f"an ACL's rules are a list such as [Deny(), Permit()], not {rules!r}")
         vars(self).update(port=port, family=family, rules=tuple(rules))
         if family not in get_args(Family):
             raise ValueError(f"an ACL's family is mac, ipv4 or ipv6, not {family!r}")
-        # Switches differ on both: IOS permits all with an empty list, and drops a repeated rule.
-        if not self.rules or len(set(self.rules)) < len(self.rules):
-            raise ValueError("an ACL has at least one rule, and none of them twice")
         for rule in self.rules:
             if not isinstance(rule, Permit | Deny):
                 raise TypeError(f"a rule is Permit(...) or Deny(...), not {rule!r}")
@@ -93,6 +96,9 @@ class Acl(Setting):
                 raise ValueError("a MAC rule has only a source and a destination")
             for address in filter(None, [rule.source, rule.destination]):
                 require_mac(address) if family == "mac" else self.network(address)
+        # Switches differ on both: IOS permits all with an empty list, and drops a repeated rule.
+        if not self.rules or len(set(self.rules)) < len(self.rules):
+            raise ValueError("an ACL has at least one rule, and none of them twice")
 
     def rights_in(self, config: "Config") -> Mapping[Right, str]:
         rules = sum(len(acl.rules) for acl in config.acls.values())
@@ -113,7 +119,14 @@ class Acl(Setting):
     def network(self, address: str) -> IPv4Network | IPv6Network:
         if "%" in address:  # A zone is free text, which must not reach a command.
             raise ValueError(f"{address!r} has a zone, which no rule can match")
-        return IPv4Network(address) if self.family == "ipv4" else IPv6Network(address)
+        try:
+            return IPv4Network(address) if self.family == "ipv4" else IPv6Network(address)
+        except (AddressValueError, NetmaskValueError):
+            example = "192.0.2.0/24" if self.family == "ipv4" else "2001:db8::/32"
+            raise ValueError(
+                f"{address!r} is not an {self.family} address, or a prefix such as {example}; "
+                "for any address, leave it out"
+            ) from None
 
 
 @dataclass(frozen=True)

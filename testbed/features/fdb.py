@@ -16,7 +16,7 @@ from testbed.setting import (
     require_numbers,
     with_item,
 )
-from testbed.vocabulary import Port, require_mac
+from testbed.vocabulary import Port, as_mac, require_mac
 
 if TYPE_CHECKING:
     from testbed.config import Config
@@ -35,6 +35,7 @@ class StaticMac(Setting):
     port: Port | None
 
     def __post_init__(self) -> None:
+        vars(self).update(mac=as_mac(str(self.mac)))
         require_mac(self.mac)
         require_numbers([self.vlan])
 

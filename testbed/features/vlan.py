@@ -67,9 +67,11 @@ class Trunk(Setting):
     native: VlanId | None
 
     def __init__(self, port: Port, vlans: Iterable[int], native: int | None = None) -> None:
-        carried = frozenset([*vlans] if native is None else [*vlans, native])
-        require_numbers(carried)
-        if not carried:
+        if isinstance(vlans, str) or not isinstance(vlans, Iterable):
+            raise TypeError(f"a trunk's VLANs are a list such as [10, 20], not {vlans!r}")
+        listed = [*vlans] if native is None else [*vlans, native]
+        require_numbers(listed)
+        if not (carried := frozenset(listed)):
             raise ValueError("a trunk carries at least one VLAN")
         vars(self).update(port=port, vlans=carried, native=native)
 

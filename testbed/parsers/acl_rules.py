@@ -5,21 +5,8 @@ from contextlib import suppress
 from ipaddress import IPv4Address, ip_network
 
 from testbed.platforms.parsing import Row
+from testbed.vocabulary import PORT_NUMBERS
 
-PORT_NUMBERS = {
-    name: int(number)
-    for name, number in re.findall(
-        r"(\S+)=(\d+)",
-        """echo=7 discard=9 daytime=13 chargen=19 ftp-data=20 ftp=21 ssh=22 telnet=23 smtp=25
-        time=37 nameserver=42 whois=43 tacacs=49 domain=53 bootps=67 bootpc=68 tftp=69 gopher=70
-        finger=79 www=80 http=80 hostname=101 pop2=109 pop3=110 sunrpc=111 ident=113 nntp=119
-        ntp=123 msrpc=135 netbios-ns=137 netbios-dgm=138 netbios-ss=139 snmp=161 snmptrap=162
-        vmnet=175 xdmcp=177 bgp=179 irc=194 dnsix=195 z39-50=210 ldap=389 ups=401 mobile-ip=434
-        https=443 pim-auto-rp=496 isakmp=500 biff=512 exec=512 login=513 who=513 cmd=514
-        syslog=514 lpd=515 talk=517 rip=520 uucp=540 klogin=543 kshell=544 tunnel=604 msdp=639
-        ldp=646 nfs=2049 bfd=3784 bfd-echo=3785 mlag=4432 non500-isakmp=4500""",
-    )
-}
 OPERANDS = {"eq": None, "neq": None, "lt": 1, "gt": 1, "range": 2}
 # What may follow the destination's ports. Any other word there could be a port's name.
 OPTION = re.compile(

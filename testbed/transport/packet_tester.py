@@ -27,6 +27,7 @@ PACKET_IGNORE_OUTGOING = 23
 SIOCGIFINDEX = 0x8933
 SO_RCVBUFFORCE = 33
 
+HEADER_BYTES = 14
 BUFFER_BYTES = 8 << 20
 FRAMES_PER_READ = 1024
 
@@ -83,6 +84,12 @@ class PacketTester:
         try:
             self._interfaces[port].send(Raw(data))
         except OSError as error:
+            if error.errno == errno.EMSGSIZE:
+                name = self._cables[port]
+                raise BenchError(
+                    f"{port}: a frame of {len(data)} bytes is too long for the tester's {name}; "
+                    f"raise its MTU with `ip link set dev {name} mtu {len(data) - HEADER_BYTES}`"
+                ) from None
             raise self._explain(port, error) from None
 
     def receive(self, timeout: float) -> list[Captured]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from hil.bench.case import Case
+from hil.bench.packets.built import BuiltFrame
 from hil.bench.probe import Probe
 from hil.features.acl.oracle import acl_verdict
 from hil.oracle import OracleState, UnstatedTrait
@@ -22,6 +23,8 @@ def _fields(case: Case, probe: Probe | None, began: float) -> dict[str, object]:
 
 
 def _deciding_rule(case: Case, probe: Probe) -> tuple[int | None, str] | None:
+    if isinstance(probe.frame, BuiltFrame):  # The oracle cannot read it.
+        return None
     traits = {name: trait.value for name, trait in case.session.profile.traits.items()}
     try:
         is_let_in, index = acl_verdict(OracleState(probe.config, traits), probe.port, probe.frame)

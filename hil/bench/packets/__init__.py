@@ -1,0 +1,1 @@
+"""A test's own scapy packets: sending them, expecting changed copies, and capturing others."""

@@ -1,0 +1,83 @@
+"""Turns a scapy packet into a frame that the bench can send and describe."""
+
+from dataclasses import dataclass
+from ipaddress import ip_address
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from hil import frames
+from hil.bench.codec import ADDRESS_BYTES, HEADER_BYTES, TypedFrame, split_tags
+from hil.bench.packets.fields import dissect
+
+if TYPE_CHECKING:
+    from scapy.packet import Packet
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuiltFrame(TypedFrame):
+    """A frame that a test has built. It is sent as `data`, which the other fields describe."""
+
+    data: bytes
+
+    def __post_init__(self) -> None:
+        """Allow any size."""
+
+    def __str__(self) -> str:
+        return f"packet [{summary(self.data)}] from {self.source} to {self.to}"
+
+
+def summary(data: bytes) -> str:
+    """Describe a frame in one line."""
+    return ascii(dissect(data).summary())[1:-1]
+
+
+def built_frame(packet: "Packet | bytes", host: str) -> BuiltFrame:
+    """Describe a packet. If it has no source address, it comes from `host`."""
+    data = packet if isinstance(packet, bytes) else _build(packet, host)
+    tag, untagged = split_tags(data)
+    if len(untagged) < HEADER_BYTES:
+        raise ValueError(f"{len(data)} bytes are too few for this frame's Ethernet header")
+    return BuiltFrame(
+        data[:6].hex(":"),
+        tag,
+        source=data[6:ADDRESS_BYTES].hex(":"),
+        size=len(untagged) - HEADER_BYTES,
+        ethertype=int.from_bytes(untagged[ADDRESS_BYTES:HEADER_BYTES]),
+        data=data,
+    )
+
+
+def _build(packet: "Packet", host: str) -> bytes:
+    from scapy.layers.l2 import ARP, Dot3, Ether
+    from scapy.packet import Packet, Raw
+
+    if isinstance(packet, frames.Packet):
+        raise TypeError(f"put it in a frame, as in broadcast(packet={packet.family}(...))")
+    if not isinstance(packet, Packet):
+        raise TypeError(f"send a frame such as broadcast(), or a scapy packet, not {packet!r}")
+    if not isinstance(packet, Ether | Dot3 | Raw):
+        raise ValueError(
+            f"the packet starts with {type(packet).__name__}; put Ether(dst=...) / in front of it"
+        )
+    packet, *others = islice(packet.copy(), 2)
+    if others:
+        raise ValueError("the packet has a range or a list in a field; send each in a loop over it")
+    # For an address that is left out, scapy would ask this machine's own network.
+    for layer in packet.iterpayloads():
+        if isinstance(layer, Ether | Dot3):
+            layer.src = host = layer.fields.get("src") or host
+            layer.dst = layer.fields.get("dst") or _group_of(layer)
+        elif isinstance(layer, ARP) and not layer.fields.get("hwsrc"):
+            layer.hwsrc = host
+    return bytes(packet)
+
+
+def _group_of(packet: "Packet") -> str:
+    """Return the MAC address of a packet's IP multicast group, or else the broadcast address."""
+    for layer in packet.iterpayloads():
+        if type(layer).__name__ in ("IP", "IPv6"):
+            to = ip_address(layer.dst)
+            if to.is_multicast and to.version == 4:
+                return (0x01005E << 24 | int(to) & 0x7FFFFF).to_bytes(6).hex(":")
+            return (b"\x33\x33" + to.packed[-4:]).hex(":") if to.is_multicast else frames.BROADCAST
+    return frames.BROADCAST
