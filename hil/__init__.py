@@ -3,9 +3,18 @@
 These names and the `bench` fixture are the whole public API.
 """
 
-from hil.bench.packets.expectations import AnyOf, Rewritten
 from hil.features.stp.bpdu import Bpdu
-from hil.frames import Frame, broadcast, ipv4, ipv6, multicast, unicast, unknown_unicast
+from hil.frames import (
+    AnyOf,
+    Frame,
+    Rewritten,
+    broadcast,
+    ipv4,
+    ipv6,
+    multicast,
+    unicast,
+    unknown_unicast,
+)
 from testbed.cli_setting import Cli
 from testbed.features.acl import Acl, Deny, Permit, RemoveAcl
 from testbed.features.fdb import Ageing, StaticMac

@@ -1,6 +1,6 @@
-"""The frames that a test sends, described rather than encoded."""
+"""The frames that a test sends and expects, described rather than encoded."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from ipaddress import ip_address
 from typing import Any, Literal, TypedDict, Unpack, get_args
@@ -209,3 +209,34 @@ def unknown_unicast(tag: Tagging = UNTAGGED, **details: Unpack[_Details]) -> Fra
 def unicast(to: Port, tag: Tagging = UNTAGGED, **details: Unpack[_Details]) -> Frame:
     """A frame to the host behind a port. The switch knows that host once it has sent a frame."""
     return Frame(to, tag, **details)
+
+
+@dataclass(frozen=True, init=False)
+class AnyOf:
+    """In place of a port in `arrives`: exactly one of these ports, as in a link aggregation."""
+
+    ports: tuple[Port, ...]
+
+    def __init__(self, *ports: Port) -> None:
+        if not ports or not all(isinstance(port, Port) for port in ports):
+            raise TypeError(f"AnyOf takes ports, as in AnyOf(a, b) or AnyOf(*ports), not {ports!r}")
+        vars(self).update(ports=ports)
+
+
+@dataclass(frozen=True)
+class Rewritten:
+    """In place of a tag in `arrives`: a copy with new values in some fields, such as `IP.ttl`.
+
+    The fields in `ignore` may have any value. Checksums must follow, and all else stay as sent.
+    """
+
+    fields: Mapping[str, Any] | None = None
+    _: KW_ONLY
+    ignore: Collection[str] = ()
+    tag: Tagging = UNTAGGED
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.fields, Mapping | None) or not isinstance(self.tag, Tagging):
+            raise TypeError('write Rewritten({"IP.ttl": 63}, ignore=["IP.id"], tag=Tagged(vlan))')
+        if isinstance(self.ignore, str):
+            vars(self).update(ignore=[self.ignore])

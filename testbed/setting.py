@@ -124,9 +124,9 @@ def _vlan_fields(kind: type) -> dict[str, bool]:
     return {one.name: names_vlan(hints[one.name]) for one in fields(kind)}
 
 
-def require_field_types(setting: Setting) -> None:
+def require_field_types(setting: Any) -> None:
     """Refuse a setting that has, for example, a port's name in place of the port."""
-    for one in fields(setting) if is_dataclass(setting) else ():
+    for one in fields(setting):
         if one.type in (Port, Port | None, bool):
             require_type(type(setting).__name__, one.name, one.type, getattr(setting, one.name))
 

@@ -1,47 +1,17 @@
-"""What a test may expect of a frame beyond one unchanged copy on each port."""
+"""Reads what a test expects of a frame, and matches its copies with that."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
 from hil.bench.codec import MIN_FRAME, Copy, compare, retagged, split_tags
 from hil.bench.packets.fields import differences, read_fields, require_fields, rewrite
-from testbed.vocabulary import UNTAGGED, Port, Tagging
+from hil.frames import AnyOf, Rewritten
+from testbed.vocabulary import Port, Tagging
 
 MOST_COPIES = 19
 """More on one port count as a storm."""
-
-
-@dataclass(frozen=True, init=False)
-class AnyOf:
-    """In place of a port in `arrives`: exactly one of these ports, as in a link aggregation."""
-
-    ports: tuple[Port, ...]
-
-    def __init__(self, *ports: Port) -> None:
-        if not ports or not all(isinstance(port, Port) for port in ports):
-            raise TypeError(f"AnyOf takes ports, as in AnyOf(a, b) or AnyOf(*ports), not {ports!r}")
-        vars(self).update(ports=ports)
-
-
-@dataclass(frozen=True)
-class Rewritten:
-    """In place of a tag in `arrives`: a copy with new values in some fields, such as `IP.ttl`.
-
-    The fields in `ignore` may have any value. Checksums must follow, and all else stay as sent.
-    """
-
-    fields: Mapping[str, Any] | None = None
-    _: KW_ONLY
-    ignore: Collection[str] = ()
-    tag: Tagging = UNTAGGED
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.fields, Mapping | None) or not isinstance(self.tag, Tagging):
-            raise TypeError('write Rewritten({"IP.ttl": 63}, ignore=["IP.id"], tag=Tagged(vlan))')
-        if isinstance(self.ignore, str):
-            vars(self).update(ignore=[self.ignore])
 
 
 Expected = Tagging | Rewritten

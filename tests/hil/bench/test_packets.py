@@ -46,7 +46,8 @@ def answer(monkeypatch):
     def patch(packet, out):
         def replaced(self, port, data):
             if data != bytes(packet):
-                return send(self, port, data)
+                send(self, port, data)
+                return
             for number, packets in out.items():
                 to = Port("sw1", f"Gi1/0/{number}")
                 self._captured += [Captured(to, bytes(one)) for one in packets]
