@@ -211,6 +211,19 @@ app.command()(serve)
 app.add_typer(lab_commands, name="lab")
 
 
+def _add_installed_commands() -> None:
+    """Add each command once, however often `main` is called in one process."""
+    groups = {"": app}
+    for command in sorted(entry_points(group="hil.commands"), key=lambda one: one.name):
+        group, _, name = command.name.rpartition(".")  # As in `graph.ingest`.
+        if isinstance(loaded := command.load(), typer.Typer):
+            groups[name] = loaded
+            if name not in {one.name for one in app.registered_groups}:
+                app.add_typer(loaded, name=name)
+        elif name not in {one.name for one in groups[group].registered_commands}:
+            groups[group].command(name)(loaded)
+
+
 def main() -> None:
     gc.set_threshold(50_000)  # At Python's 700, collecting takes a tenth of a run.
     atexit.register(gc.freeze)  # Nor need it collect on the way out.
@@ -218,13 +231,7 @@ def main() -> None:
     try:
         # Running, checking and restoring never depend on another package's commands.
         if sys.argv[1:2] not in (["run"], ["check"], ["restore"], ["init"], ["lab"]):
-            groups = {"": app}
-            for command in sorted(entry_points(group="hil.commands"), key=lambda one: one.name):
-                group, _, name = command.name.rpartition(".")  # As in `graph.ingest`.
-                if isinstance(loaded := command.load(), typer.Typer):
-                    app.add_typer(groups.setdefault(name, loaded), name=name)
-                else:
-                    groups[group].command(name)(loaded)
+            _add_installed_commands()
         app()
     except (InputError, BenchError) as error:
         print(f"hil: {error}", file=sys.stderr)

@@ -28,7 +28,7 @@ def test_a_recording_replays_with_no_server(hil_here, tmp_path, few_faults):
     assert [(str(one.author), one.requirement.link) for one in scenarios] == [
         ("model smollm2-1.7b", "not judged")
     ] * 3
-    for fault in "vlan_leak", "acl_ignores_destination_port", "trunks_are_mute":
+    for fault in "vlan_leak", "acl_last_match_wins", "trunks_are_mute":
         assert hil("run", "out", "--fault", fault, cwd=tmp_path).returncode == 1
 
 

@@ -44,7 +44,7 @@ class Scripted:
             for one in found
         ]
         reply = {
-            "Names": {"names": [one["subject"] for one in facts]},
+            "EntityNames": {"names": [one["subject"] for one in facts]},
             "Proposals": {"facts": facts},
             "Opinion": {"answer": " ".join(one[1] for one in found)},
             "Comparison": self.comparison,
@@ -245,7 +245,7 @@ def test_a_dry_run_only_estimates(model):
 
 def test_a_fact_with_no_cue_word_reaches_review_with_a_warning(model, monkeypatch):
     replies = {
-        "Names": {"names": ["ACL rules"]},
+        "EntityNames": {"names": ["ACL rules"]},
         "Proposals": {
             "facts": [
                 {"quote": "90", "subject": "ACL rules", "relation": "capacity", "value": "90"}
