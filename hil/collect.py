@@ -1,13 +1,14 @@
 """From paths, or from the graph, to the scripts that pytest is to collect."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
 
 from hil.options import Depth
-from hil.plugin.selection import selecting
+from hil.plugin.selection import naming, selecting
 from hil.pool.bench_specs import BenchSpec
 from hil.reports.files import EVENTS
 from hil.reports.folders import MANIFEST, SUITE
@@ -17,22 +18,64 @@ from hil.scenario.script import script_name
 from testbed.errors import InputError, near_match
 from testbed.lab import Lab
 
+CACHE = ".pytest_cache"
+"""The folder, under --out, in which pytest keeps the last failures."""
+
 
 def gather(
-    paths: Sequence[Path], lab: Lab, out: Path, depth: Depth, stock: list[Scenario] | None = None
+    given: Sequence[Path | str],
+    lab: Lab,
+    out: Path,
+    depth: Depth,
+    stock: list[Scenario] | None = None,
+    with_cache: bool = False,
 ) -> tuple[list[str], list[Scenario]]:
-    """Return pytest's arguments for a suite, and the scenarios whose scripts had to be written."""
-    if paths and depth != "standard":
+    """Return pytest's arguments for a suite, and the scenarios whose scripts had to be written.
+
+    Each of `given` is a path or `script::name`. With none, or with `stock`, the stock suite runs.
+    """
+    if given and stock is None and depth != "standard":
         raise InputError("--depth chooses from the stock suite; leave it out, or the paths")
     suite = out / SUITE
-    files = list(dict.fromkeys(file for path in paths for file in _files(path, suite)))
-    scripts = [file for file in files if file.suffix == ".py"]
-    scenarios = _without_scripts(files) if paths else stock or _stock_suite(lab, depth)
+    paths, names = [], defaultdict(list)
+    for path, name in map(_split, given):
+        paths.append(path)
+        for file in _files(path, suite):
+            names[file].append(name)
+    scripts = [file for file in names if file.suffix == ".py"]
+    scenarios = _without_scripts(list(names))
+    if stock is not None or not given:
+        stock = stock or _stock_suite(lab, depth)
+        _require_other_names(scripts, scenarios, stock)
+        scenarios += stock
+    chosen = naming([names[script] if all(names[script]) else [] for script in scripts])
     scripts += save_scenarios(scenarios, suite)
-    isolated = f"--config-file={os.devnull}", "-p", "no:cacheprovider", "--capture=sys"
+    cache = (
+        ("-o", f"cache_dir={out.resolve() / CACHE}") if with_cache else ("-p", "no:cacheprovider")
+    )
+    isolated = f"--config-file={os.devnull}", *cache, "--capture=sys"
     # anyio's plugin comes with openai, and is slow to load. Stock scripts have no `assert`.
     quicker = ["-p", "no:anyio"] if paths else ["-p", "no:anyio", "--assert=plain"]
-    return [*_collecting(scripts, paths), *isolated, *quicker], scenarios
+    return [*_collecting(scripts, paths), *chosen, *isolated, *quicker], scenarios
+
+
+def _split(given: Path | str) -> tuple[Path, str]:
+    """Part `script::name` at its first `::`, since a parameter may hold more."""
+    path, colons, name = str(given).partition("::")
+    if not colons or os.path.lexists(given):
+        return Path(given), ""
+    if not (name and path.endswith(".py")):
+        raise InputError(f"{given}: write SCRIPT.py::NAME, or choose a case with --case NAME")
+    return Path(path), name
+
+
+def _require_other_names(
+    scripts: Sequence[Path], scenarios: Sequence[Scenario], stock: Sequence[Scenario]
+) -> None:
+    """Python cannot load two scripts of one name."""
+    own = {*(script.name for script in scripts), *map(script_name, scenarios)}
+    for name in filter(own.__contains__, map(script_name, stock)):
+        raise InputError(f"the stock suite has a {name} too; rename yours, or leave out --stock")
 
 
 def _collecting(scripts: Sequence[Path], paths: Sequence[Path]) -> list[str]:

@@ -94,11 +94,18 @@ class RunRequest(BaseModel, frozen=True):
     out: PrintableText = "hil-out"
     selection: PrintableText = ""
     """The options that choose cases, such as `-m stp`. The run's command ends with them."""
+    named: tuple[PrintableText, ...] = ()
+    """The arguments that choose cases, such as `test_acl.py::test_deny`."""
     left_out: tuple[PlannedCase, ...] = ()
     """The cases that the selection does not choose."""
     listed: tuple[LinkedRequirement, ...] = ()
     """The requirements that should each have a test."""
     baseline: Baseline | None = None
+
+    @property
+    def chosen_by(self) -> str:
+        """All that chooses cases, as it was typed. It is empty if nothing does."""
+        return " ".join(filter(None, [*self.named, self.selection]))
 
 
 class RunStarted(RunSetup, RunRequest, frozen=True):
@@ -171,12 +178,16 @@ class Measure(NamedTuple):
 
 
 class Observed(BaseModel, frozen=True):
-    """The transitions that the switch was seen to make, and its timings and capacities."""
+    """A switch's transitions, timings and capacities, or what a test printed and recorded."""
 
     event: Literal["observed"] = "observed"
     case: PrintableText
-    transitions: tuple[PortTransition, ...]
+    transitions: tuple[PortTransition, ...] = ()
     measures: dict[PrintableText, Measure] = {}
+    output: PrintableText = ""
+    properties: tuple[tuple[PrintableText, PrintableText], ...] = ()
+    run: int = 1
+    """Which run of the case the output and the properties are from."""
 
 
 class PortRow(BaseModel, frozen=True):

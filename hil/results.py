@@ -68,6 +68,10 @@ class CaseResult(PlannedCase, frozen=True):
     runs: dict[Status, int] | None = None
     """If the case was repeated, how many runs came to each verdict."""
     measures: dict[PrintableText, Measure] = {}
+    output: PrintableText | None = None
+    """What the test printed, in the run that the verdict comes from."""
+    properties: tuple[tuple[PrintableText, PrintableText], ...] | None = None
+    """The names and values that it gave to `record_property` in that run."""
     rows: tuple[PortRow, ...] = ()
     uses_switch: bool = True
     """False for a pass of a test that has no bench, which says nothing of the switch."""
@@ -149,7 +153,7 @@ class Results:
 
     @property
     def is_partial(self) -> bool:
-        return bool(self.run.selection or self.run.left_out or self.never_reached)
+        return bool(self.run.chosen_by or self.run.left_out or self.never_reached)
 
     @property
     def exit_status(self) -> Exit:
@@ -247,6 +251,7 @@ def _judge(
     if gravest.status == "failed":
         message += "".join(f"\n  manual: {one}" for one in setting.profile.citations(case.covers))
     observed = [event for event in events if isinstance(event, Observed)]
+    own = [event for event in observed if event.run == gravest.run]
     evidence = {e.run: e for e in events if isinstance(e, Evidence)}.get(gravest.run)
     return CaseResult(
         **dict(case),
@@ -260,6 +265,8 @@ def _judge(
         steps=[event.text for event in events if isinstance(event, StepLogged)],
         transitions=[one for event in observed for one in event.transitions],
         measures={name: one for event in observed for name, one in event.measures.items()},
+        output="".join(event.output for event in own) or None,
+        properties=[pair for event in own for pair in event.properties] or None,
         rows=evidence.scene.rows if evidence and gravest.observed else (),
         entry_fault=(evidence.scene.entry_fault or None) if evidence and gravest.observed else None,
         conditions=evidence.scene.conditions if evidence else (),

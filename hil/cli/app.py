@@ -48,9 +48,14 @@ def _options(
 @app.command()
 def run(
     paths: Annotated[
-        list[Path] | None,
-        typer.Argument(help="Scripts, scenario files or folders. Default: the stock suite."),
+        list[str] | None,
+        typer.Argument(
+            help="Scripts, SCRIPT::NAME, scenario files or folders. Default: the stock suite."
+        ),
     ] = None,
+    stock: Annotated[
+        bool, typer.Option("--stock", help="Run the stock suite after the paths.")
+    ] = False,
     lab: Annotated[
         list[str] | None,
         typer.Option(
@@ -65,6 +70,36 @@ def run(
         list[str] | None, typer.Option(metavar="NAME", help="Only the case of exactly this name.")
     ] = None,
     exit_first: Annotated[bool, typer.Option("-x", help="Stop at the first failure.")] = False,
+    hold: Annotated[
+        bool,
+        typer.Option(
+            "--hold", help="Stop at the first failure; the switch stays so until `hil restore`."
+        ),
+    ] = False,
+    pdb: Annotated[
+        bool, typer.Option("--pdb", help="Open the debugger at a failure, before the restore.")
+    ] = False,
+    last_failed: Annotated[
+        bool, typer.Option("--lf", "--last-failed", help="Only the last failures in this --out.")
+    ] = False,
+    failed_first: Annotated[
+        bool, typer.Option("--ff", "--failed-first", help="The last failures first, then the rest.")
+    ] = False,
+    stepwise: Annotated[
+        bool, typer.Option("--sw", "--stepwise", help="Stop at a failure; start there next time.")
+    ] = False,
+    collect_only: Annotated[
+        bool, typer.Option("--collect-only", "--co", help="List the cases, and run none.")
+    ] = False,
+    show_output: Annotated[
+        bool, typer.Option("-s", help="Show what tests print, as they print it.")
+    ] = False,
+    verbose: Annotated[
+        bool, typer.Option("-v", "--verbose", help="Show each case's script and steps.")
+    ] = False,
+    quiet: Annotated[
+        bool, typer.Option("-q", "--quiet", help="Show no line for each case.")
+    ] = False,
     workers: Annotated[
         str,
         typer.Option(
@@ -94,9 +129,19 @@ def run(
     import hil.cli.run
 
     gc.freeze()  # pytest ends with several full collections, which can pass over the modules.
-    options = [f"--numprocesses={workers}"]
-    if exit_first:
-        options.append("-x")
+    flags = {
+        "-x": exit_first,
+        "--hil-hold": hold,
+        "--pdb": pdb,
+        "--lf": last_failed,
+        "--ff": failed_first,
+        "--sw": stepwise,
+        "--collect-only": collect_only,
+        hil.cli.run.SHOW_OUTPUT: show_output,
+        "-v": verbose,
+        "-q": quiet,
+    }
+    options = [f"--numprocesses={workers}", *(flag for flag, is_given in flags.items() if is_given)]
     labs = lab or [fall_back_to_mock()]
     status = hil.cli.run.run(
         paths or [],
@@ -113,6 +158,7 @@ def run(
         case or [],
         requirements,
         baseline,
+        stock,
     )
     raise typer.Exit(status)
 

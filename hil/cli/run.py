@@ -1,20 +1,21 @@
 """`hil run`: hands a suite to pytest, and shows how it goes."""
 
-import io
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import closing, nullcontext, redirect_stdout
+from contextlib import closing, nullcontext
 from functools import partial
 from pathlib import Path
 
 import pytest
 
+from hil.cli.pytest_output import run_pytest
 from hil.collect import gather, one_stock_suite
-from hil.events import PlannedCase, RunRequest
+from hil.events import Event, PlannedCase, RunRequest
 from hil.options import Depth
 from hil.plugin.dry_run import open_dry_run
 from hil.plugin.forecast import Forecast
-from hil.plugin.reporter import run_command, selection
+from hil.plugin.listing import Listing
+from hil.plugin.reporter import SELECTING_FLAGS, run_command, selection
 from hil.plugin.start import LoadedPool
 from hil.pool.bench_specs import load_pool, names
 from hil.pool.remote import split_host
@@ -26,16 +27,34 @@ from hil.scenario.script import script_name
 from testbed.errors import InputError
 from testbed.formats.outputs import locked
 
+SHOW_OUTPUT = "--capture=tee-sys"
+"""What `-s` stands for. With pytest's own `-s`, the output would not reach the reports."""
+NOT_IN_A_DRY_RUN = "--lf", "--ff", "--sw", "--pdb", "--hil-hold", "--collect-only"
+
 
 class _Frontend(LiveProgress):
     def __init__(
-        self, command: Callable[[Sequence[str]], str], folder: Path, request: RunRequest
+        self,
+        command: Callable[[Sequence[str]], str],
+        folder: Path,
+        request: RunRequest,
+        options: Sequence[str],
     ) -> None:
-        super().__init__(console())
+        super().__init__(
+            console(), "-v" in options, has_bar=not {SHOW_OUTPUT, "--pdb"} & {*options}
+        )
         self.command = command
         self.request = request
         self._folder = folder
+        self._is_quiet = "-q" in options
         self.results: Results | None = None
+
+    def show(self, event: Event) -> None:
+        if not self._is_quiet:
+            super().show(event)
+
+    def pytest_enter_pdb(self) -> None:
+        self.close()  # The bar would draw over the prompt.
 
     def conclude(self, results: Results) -> None:
         self.close()
@@ -44,7 +63,7 @@ class _Frontend(LiveProgress):
 
 
 def run(
-    paths: Sequence[Path],
+    paths: Sequence[str],
     labs: Sequence[str],
     out: Path,
     pytest_options: Sequence[str],
@@ -58,46 +77,64 @@ def run(
     cases: Sequence[str] = (),
     requirements: Path | None = None,
     baseline: Path | None = None,
+    with_stock: bool = False,
 ) -> Exit:
-    if not dry:
+    only_lists = "--collect-only" in pytest_options
+    if not (dry or only_lists):
         withdraw_junit(out)
+    if dry and (refused := [flag for flag in NOT_IN_A_DRY_RUN if flag in pytest_options]):
+        raise InputError(f"--dry-run does not go with {refused[0].replace('hil-', '')}")
     if dry and (len(labs) > 1 or split_host(labs[0])[0]):
         raise InputError("--dry-run takes one lab, on this host")
     listed, earlier = read_extras(requirements, baseline, out)
     pool, stock = load_pool(labs, graph, faults), None
     unwritten: list[PlannedCase] = []
-    if not paths:
+    if with_stock or not paths:
         pool, every = one_stock_suite(pool, depth)
         # pytest does the choosing. This only saves writing what it would leave out.
-        stock = _narrowed(every, marker, cases)
+        stock = every if paths else _narrowed(every, marker, cases)
         written = {case.id for case in stock}
         unwritten = [_planned(case) for case in every if case.id not in written]
     lab = pool[0].lab
     # A live run's scripts stay as they are.
     with locked(out) if out.is_dir() and not dry else nullcontext():
-        arguments, scenarios = gather(paths, lab, out, depth, stock)
+        arguments, scenarios = gather(paths, lab, out, depth, stock, with_cache=not dry)
     arguments += ["-k", keyword, "-m", marker, *(f"--hil-case={case}" for case in cases)]
-    arguments += pytest_options
+    # `-p hil` overrules a `-p no:hil` in PYTEST_ADDOPTS.
+    arguments += [*pytest_options, "-p", "no:hil" if dry else "hil"]
+    if only_lists:
+        run_pytest([*arguments, "--numprocesses=0"], [listing := Listing(sys.stdout)])
+        return listing.exit_status
     if dry:
-        with open_dry_run(lab, sys.stdout) as plugin, redirect_stdout(io.StringIO()):
-            status = pytest.main([*arguments, "-p", "no:hil", "--numprocesses=0"], plugins=[plugin])
+        with open_dry_run(lab, sys.stdout) as plugin:
+            status = run_pytest([*arguments, "--numprocesses=0"], [plugin])
         return Exit.BAD_INPUT if status == pytest.ExitCode.USAGE_ERROR else plugin.exit_status
-    command = partial(run_command, paths, depth=depth, graph=graph, faults=faults, repeat=repeat)
+    command = partial(
+        run_command,
+        paths,
+        depth=depth,
+        graph=graph,
+        faults=faults,
+        repeat=repeat,
+        with_stock=with_stock,
+    )
+    flags = [flag for flag in SELECTING_FLAGS if flag in pytest_options]
     request = RunRequest(
         out=str(out),
-        selection=selection(keyword, marker, cases),
+        selection=selection(keyword, marker, cases, flags),
+        named=[path for path in paths if "::" in path],
         left_out=unwritten,
         listed=listed,
         baseline=earlier,
     )
-    frontend = _Frontend(command, out, request)
+    frontend = _Frontend(command, out, request, pytest_options)
     arguments += [f"--hil-repeat={repeat}", *(f"--hil-fault={name}" for name in faults)]
     forecast = Forecast(
         scenarios, lab.model_copy(update={"name": names(pool)}), frontend.console, repeat
     )
     plugins = [frontend, LoadedPool(pool), forecast]
-    with closing(frontend), redirect_stdout(io.StringIO()):  # Hides pytest's own account.
-        pytest.main([*arguments, f"--lab={labs[0]}", f"--hil-out={out}"], plugins=plugins)
+    with closing(frontend):
+        run_pytest([*arguments, f"--lab={labs[0]}", f"--hil-out={out}"], plugins)
     # Without results pytest never started, and has said why on stderr.
     return frontend.results.exit_status if frontend.results else Exit.BAD_INPUT
 

@@ -1,6 +1,8 @@
 """The pytest plugin. It loads in every pytest run, so it does nothing more without `--lab`."""
 
 import os
+from argparse import ArgumentError, Namespace
+from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +19,8 @@ MARKERS = [
     "scenario(author, covers): who wrote a case, and the facts that it covers",
     "requirement(*ids, text, source, link): the requirements that a case tests",
 ]
+LISTINGS = "collectonly", "help", "markers", "showfixtures", "show_fixtures_per_test", "cacheshow"
+"""The options with which pytest runs no test."""
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -36,30 +40,50 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--hil-fault", action="append", default=[], metavar="NAME", help="seed a fault in the mock"
     )
     group.addoption("--hil-repeat", type=int, default=1, metavar="N", help="run each case N times")
+    group.addoption(
+        "--hil-hold",
+        action="store_true",
+        help="stop at the first failure, and leave the switch configured until `hil restore`",
+    )
 
 
 def junitxml_path(given: str) -> Path:
     return Path(os.path.expandvars(given)).expanduser().absolute()
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+def _runs_on_a_lab(options: Namespace) -> bool:
+    return bool(options.lab) and not any(getattr(options, name, None) for name in LISTINGS)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, object, object]:
     """Remove an earlier --junitxml file before anything can refuse this run, even a conftest."""
     given = early_config.known_args_namespace
-    if given.lab and not (given.collectonly or given.help) and getattr(given, "xmlpath", None):
+    if _runs_on_a_lab(given) and getattr(given, "xmlpath", None):
         with suppress(OSError):  # The run says so as it starts.
             if (path := junitxml_path(given.xmlpath)).is_file():
                 path.unlink()
+    try:
+        return (yield)
+    except ArgumentError as error:
+        if "--lab" not in error.message.replace(",", " ").split():
+            raise
+        raise pytest.UsageError(
+            "a conftest.py adds the option --lab, which hil has too; to run this project's own "
+            "tests, pass `-p no:hil` to pytest, and keep hil's tests out of that conftest's folder"
+        ) from None
 
 
 def pytest_configure(config: pytest.Config) -> None:
     features = [f"{name}: a case about the switch feature {name}" for name in feature_names()]
     for marker in [*features, *MARKERS]:
         config.addinivalue_line("markers", marker)
-    if config.option.lab and not (config.option.collectonly or config.option.help):
+    if _runs_on_a_lab(config.option):
         from hil.plugin.start import start
 
         start(config)
+    elif config.option.lab:
+        config.option.xmlpath = None  # CI would take an empty report for a green one.
 
 
 @pytest.fixture

@@ -24,6 +24,7 @@ from hil.events import (
 )
 from hil.knowledge import rules_of
 from hil.options import Depth
+from hil.plugin.last_failed import remember_failures
 from hil.plugin.suite_warnings import stale_scripts, unknown_facts
 from hil.plugin.verdicts import skip_reason
 from hil.pool.bench_specs import BenchSpec, distinct, names
@@ -32,6 +33,9 @@ from hil.reports.folders import SUITE
 from hil.reports.terminal import summary
 from hil.results import Results, fold
 from testbed.errors import InputError
+
+SELECTING_FLAGS = {"--lf": "lf", "--sw": "stepwise"}
+"""Those that choose cases by how earlier runs went, with pytest's name for each."""
 
 
 @runtime_checkable
@@ -55,6 +59,7 @@ def run_command(
     graph: str | None = None,
     faults: Sequence[str] = (),
     repeat: int = 1,
+    with_stock: bool = False,
 ) -> str:
     options = [
         *(("lab", one) for one in ([lab] if isinstance(lab, str) else lab or ())),
@@ -64,13 +69,14 @@ def run_command(
         ("repeat", None if repeat == 1 else str(repeat)),
     ]
     given = [word for name, value in options if value for word in (f"--{name}", value)]
-    return shlex.join(["hil", "run", *map(str, paths), *given])
+    stock = ["--stock"] if with_stock else []
+    return shlex.join(["hil", "run", *map(str, paths), *stock, *given])
 
 
-def selection(keyword: str, marker: str, cases: Sequence[str]) -> str:
+def selection(keyword: str, marker: str, cases: Sequence[str], flags: Sequence[str]) -> str:
     """Return the options of `hil run` that choose these cases."""
     options = [("-k", keyword), ("-m", marker), *(("--case", case) for case in cases)]
-    return shlex.join(word for option in options if option[1] for word in option)
+    return shlex.join([*(word for option in options if option[1] for word in option), *flags])
 
 
 def why_not_loaded(report: pytest.CollectReport) -> str:
@@ -86,12 +92,16 @@ class PytestFrontend:
     def __init__(self, config: pytest.Config, folder: Path) -> None:
         self._config = config
         self._folder = folder
-        cases = [argument.partition("::")[2] for argument in config.args]
-        chosen = selection(config.option.keyword, config.option.markexpr, cases)
-        self.request = RunRequest(out=str(folder), selection=chosen)
+        given = config.option
+        flags = [flag for flag, key in SELECTING_FLAGS.items() if getattr(given, key, False)]
+        self.request = RunRequest(
+            out=str(folder),
+            selection=selection(given.keyword, given.markexpr, (), flags),
+            named=[argument for argument in config.args if "::" in argument],
+        )
 
     def command(self, labs: Sequence[str]) -> str:
-        paths = dict.fromkeys(argument.partition("::")[0] for argument in self._config.args)
+        paths = dict.fromkeys(self._config.args)
         given = self._config.option
         return run_command(
             list(paths), labs, "standard", given.hil_graph, given.hil_fault, given.hil_repeat
@@ -187,6 +197,7 @@ class Reporter:
                 results = fold([*self._events, Problem(subject="report", message=str(error))])
                 with suppress(InputError):  # Those that did fit must not stay green.
                     write_reports(results, self._folder, self._junit)
+            remember_failures(session.config, results)
             session.exitstatus = results.exit_status
             self._frontend.conclude(results)
 

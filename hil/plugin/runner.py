@@ -39,8 +39,13 @@ class Runner(LifeCycle):
     """The pytest plugin that runs cases on a lab. Without a recorder, it keeps no evidence."""
 
     def __init__(
-        self, lab: Lab, log: Callable[[Event], None], recorder: Recorder | None = None
+        self,
+        lab: Lab,
+        log: Callable[[Event], None],
+        recorder: Recorder | None = None,
+        holds: bool = False,
     ) -> None:
+        """With `holds`, the first failure ends the run, and its configuration stays."""
         super().__init__(lab)
         self.make_case: Callable[..., Case] = Case
         self._log = log
@@ -50,6 +55,8 @@ class Runner(LifeCycle):
         self._lab_session: LabSession | None = None
         self._session: BenchSession | None = None
         self._interrupted = False
+        self._holds = holds
+        self._held_case: str | None = None
         self._deselected: list[pytest.Item] = []
         self._cases: dict[str, Case] = {}
         """By name, for as long as a late frame could change the verdict."""
@@ -94,7 +101,7 @@ class Runner(LifeCycle):
         return case, Bench(case)
 
     def close_case(self, case: Case) -> None:
-        if not self._interrupted:
+        if not (self._interrupted or self._held_case):
             case.close()
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -108,6 +115,8 @@ class Runner(LifeCycle):
         )
         verdicts = item.stash[VERDICTS]
         verdicts.append(verdict_of(item, call, report, case, verdicts, deviation))
+        if self._holds and case and call.when == "call" and verdicts[-1].status == "failed":
+            self._held_case, item.session.shouldfail = item.name, "the switch is held at a failure"
         if call.when == "teardown":  # Only now are the cables proved again.
             self._conclude(item.nodeid, verdicts)
         return report
@@ -184,6 +193,8 @@ class Runner(LifeCycle):
     def _leave(self) -> None:
         if self._session:
             self._session.stop_senders()
+        if self._holds and self._lab_session:
+            self._hold(self._lab_session)
         try:
             if self._lab_session:
                 self._lab_session.restore()
@@ -191,6 +202,25 @@ class Runner(LifeCycle):
             self._log(Problem(subject="restore", message=str(error)))
         self._log_notes()
         self.wait_for_late_frames()
+
+    def _hold(self, lab_session: LabSession) -> None:
+        """Leave the lab as the failed case has it, or say why it is restored after all."""
+        if self._interrupted or not self._held_case:
+            why = "the run was interrupted" if self._interrupted else "no test failed while it ran"
+            self._log(Note(text=f"nothing is held: {why}"))
+            return
+        try:
+            left = lab_session.leave_configured()
+        except BenchError as error:
+            self._log(Note(text=f"nothing is held, as the lock could not be kept: {error}"))
+            return
+        lines = [
+            f"NOT RESTORED: the lab {self._lab.name} is held as {self._held_case} left it.",
+            *left,
+            "The cables were not proved after the failure, so a missing frame may be their fault.",
+            "`hil restore` with the same --lab undoes it all, and so does your next run.",
+        ]
+        self._log(Note(text="\n  ".join(lines)))
 
     def _log_notes(self) -> None:
         while self._lab_session and self._lab_session.notes:

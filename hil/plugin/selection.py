@@ -23,8 +23,14 @@ def selecting(scripts: Sequence[Path]) -> list[str]:
     return ["-p", __name__, f"--hil-scripts={listed}", "-o", f"python_files=test_*.py {names}"]
 
 
+def naming(names: Sequence[Sequence[str]]) -> list[str]:
+    """Return pytest's arguments that keep only these names of each script. No name keeps all."""
+    return [f"--hil-names={json.dumps(names)}"] if any(names) else []
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--hil-scripts", type=json.loads)
+    parser.addoption("--hil-names", type=json.loads, default=[])
     parser.addoption("--hil-case", action="append", default=[])
 
 
@@ -38,12 +44,34 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool:
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+def pytest_collection_modifyitems(
+    session: pytest.Session, config: pytest.Config, items: list[pytest.Item]
+) -> None:
+    if session.testsfailed and config.option.hil_names:
+        items.clear()  # A script cannot be loaded. That is the cause, and not a name in it.
+        return
     places = {script: place for place, script in enumerate(config.option.hil_scripts)}
     items.sort(key=lambda item: places.get(str(item.path), 0))
-    if chosen := {item for name in config.option.hil_case for item in _called(name, items)}:
+    chosen = {item for name in config.option.hil_case for item in _called(name, items)} or {*items}
+    for script, names in zip(config.option.hil_scripts, config.option.hil_names, strict=False):
+        if names:
+            own = [item for item in items if str(item.path) == script]
+            chosen -= {*own} - {item for name in names for item in _below(script, name, own)}
+    if len(chosen) < len(items):
         config.hook.pytest_deselected(items=[item for item in items if item not in chosen])
         items[:] = [item for item in items if item in chosen]
+
+
+def _below(script: str, name: str, items: Sequence[pytest.Item]) -> list[pytest.Item]:
+    """Return the cases of one script that `script::name` stands for, as it does for pytest."""
+    names = {item: item.nodeid.partition("::")[2] for item in items}
+    exact = [item for item in items if names[item] == name]
+    within = [item for item in items if names[item].startswith((f"{name}[", f"{name}::"))]
+    if not (found := exact or within):
+        raise pytest.UsageError(
+            f"{Path(script).name}: no case is named {name!r}{near_match(name, names.values())}"
+        )
+    return found
 
 
 def _called(name: str, items: Sequence[pytest.Item]) -> list[pytest.Item]:

@@ -10,6 +10,9 @@ import pytest
 
 from hil.events import Event, EventLog
 from hil.plugin import junitxml_path
+from hil.plugin.debugger import Debugger
+from hil.plugin.last_failed import EveryFile
+from hil.plugin.output import OutputLogger
 from hil.plugin.recorder import Recorder
 from hil.plugin.repeater import Repeater
 from hil.plugin.reporter import Frontend, PytestFrontend, Reporter
@@ -45,6 +48,7 @@ def start(config: pytest.Config) -> None:
     try:
         pool = _pool(config)
         workers = _slots(config, pool)
+        _require_possible(config, pool, workers)
         if config.option.hil_repeat < 1:
             raise InputError("--hil-repeat is at least 1")
         _require_outside(config.args, folder / EVIDENCE)
@@ -84,9 +88,30 @@ def _start_worker(config: pytest.Config, worker_input: dict[str, Any], folder: P
 def _add_runner(
     config: pytest.Config, lab: Lab, folder: Path, log: Callable[[Event], None], secrets: Secrets
 ) -> None:
-    runner = Runner(lab, log, Recorder(lab, folder, log, secrets))
+    runner = Runner(lab, log, Recorder(lab, folder, log, secrets), config.option.hil_hold)
     config.pluginmanager.register(runner, "hil-runner")
     config.pluginmanager.register(Repeater(config.option.hil_repeat), "hil-repeater")
+    config.pluginmanager.register(OutputLogger(log, secrets), "hil-output")
+    config.pluginmanager.register(Debugger(lab), "hil-debugger")
+    config.pluginmanager.register(EveryFile(), "hil-every-file")
+
+
+def _require_possible(
+    config: pytest.Config, pool: Sequence[BenchSpec], workers: Sequence[BenchSpec]
+) -> None:
+    """Refuse the options that cannot work on these benches."""
+    given = vars(config.option)
+    for key, name in {"usepdb": "--pdb", "trace": "--trace", "hil_hold": "--hold"}.items():
+        if given.get(key) and workers:
+            raise InputError(f"{name} needs one bench, on this host: give one --lab, and no -n")
+    for key, name in {"lf": "--lf", "failedfirst": "--ff", "stepwise": "--sw"}.items():
+        if given.get(key) and any(bench.host for bench in pool):
+            raise InputError(f"{name} does not reach a bench on another host; use --case")
+    if config.option.hil_hold and pool[0].lab.is_virtual:
+        raise InputError(
+            f"--hold: the lab {pool[0].lab.name} ends with the run, so nothing would be left to "
+            "look at; use --pdb, or a lab of `hil lab up` or `hil serve`"
+        )
 
 
 def _require_outside(arguments: Sequence[str], evidence: Path) -> None:

@@ -39,7 +39,7 @@ def scope(results: Results) -> str:
     missing = ", ".join(parts)
     if not results.is_partial:
         return f"Not tested: {missing}" if missing else ""
-    chosen = f" ({results.run.selection})" if results.run.selection else ""
+    chosen = f" ({results.run.chosen_by})" if results.run.chosen_by else ""
     return f"Partial run{chosen}: {missing}" if missing else f"Partial run{chosen}"
 
 
@@ -47,7 +47,7 @@ def not_tested(results: Results) -> dict[str, list[PlannedCase]]:
     """Return the cases that did not run, by the reason."""
     found: dict[str, list[PlannedCase]] = defaultdict(list)
     for unchosen in results.run.left_out:
-        found[f"left out by {results.run.selection or 'the selection'}"].append(unchosen)
+        found[f"left out by {results.run.chosen_by or 'the selection'}"].append(unchosen)
     for case in results.cases:
         if case.status == "skipped":
             found[NOT_RUN if case.message == NOT_RUN else f"skipped: {case.message}"].append(case)

@@ -43,7 +43,7 @@ def _document(results: Results, folder: Path, longest: int) -> str:
     # junit-xml writes an attribute that the schema lacks, and more decimals than it allows.
     del element.attrib["disabled"]
     element.set("time", f"{float(element.get('time')):.3f}")
-    _add_requirements(zip(results.cases, element.findall("testcase"), strict=True), traced)
+    _add_properties(zip(results.cases, element.findall("testcase"), strict=True), traced, longest)
     totals = {key: element.get(key) for key in ("tests", "failures", "errors", "time")}
     root = ElementTree.Element("testsuites", totals)
     root.append(element)
@@ -51,10 +51,12 @@ def _document(results: Results, folder: Path, longest: int) -> str:
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
-def _add_requirements(
-    cases: Iterable[tuple[CaseResult, ElementTree.Element]], traced: Sequence[TracedRequirement]
+def _add_properties(
+    cases: Iterable[tuple[CaseResult, ElementTree.Element]],
+    traced: Sequence[TracedRequirement],
+    longest: int,
 ) -> None:
-    """Give each case its requirements as properties, which junit-xml cannot write."""
+    """Give each case its requirements and its own properties, which junit-xml cannot write."""
     by_case: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for one in traced:
         name = f"requirement.{one.id}"
@@ -62,11 +64,14 @@ def _add_requirements(
         for case in one.cases:
             by_case[case.id] += [pair for pair in own.items() if pair[1]]
     for case, element in cases:
-        if by_case[case.id]:
+        listed = [
+            (name, _cut(printable(text), LONGEST_HEADLINE)) for name, text in by_case[case.id]
+        ]
+        listed += [(name, _cut(text, longest)) for name, text in case.properties or ()]
+        if listed:
             element.insert(0, properties := ElementTree.Element("properties"))
-            for name, value in by_case[case.id]:
-                shown = _cut(printable(value), LONGEST_HEADLINE)
-                ElementTree.SubElement(properties, "property", name=name, value=shown)
+            for name, value in listed:
+                ElementTree.SubElement(properties, "property", name=name, value=value)
 
 
 def _properties(results: Results) -> Iterator[tuple[str, str]]:
@@ -90,7 +95,9 @@ def _properties(results: Results) -> Iterator[tuple[str, str]]:
 def _case(result: CaseResult, folder: Path, longest: int) -> TestCase:
     covers = f"covers: {', '.join(result.covers)}" if result.covers else ""
     bench = f"bench: {result.bench}" if result.bench else ""
-    story = _cut("\n".join(filter(None, [bench, result.claim, covers, *result.steps])), longest)
+    printed = f"printed:\n{result.output}" if result.output else ""
+    parts = bench, result.claim, covers, *result.steps, printed
+    story = _cut("\n".join(filter(None, parts)), longest)
     # A switch's text must not pass for a request to attach a file.
     output = [story.replace("[[ATTACHMENT|", "[[ ATTACHMENT|"), *_attachments(result, folder)]
     case = TestCase(

@@ -2,14 +2,16 @@
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from textwrap import indent
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.text import Text
 
-from hil.events import Event, Planned, RunStarted, Status, Verdict
+from hil.events import Event, Planned, RunStarted, Status, StepLogged, Verdict
 from hil.reports.files import HTML, JUNIT
 from hil.reports.headline import not_tested, scope
 from hil.reports.problems import FailureGroup, find_problems
@@ -25,6 +27,7 @@ COLOURS: dict[Status, str] = {
 }
 MOST_DETAILS = 10
 """Of problems, of red cases and of known deviations. The reports have them all."""
+MOST_PRINTED_LINES = 10
 
 
 def console() -> Console:
@@ -36,14 +39,17 @@ def console() -> Console:
 class LiveProgress:
     """A line for each verdict, above a progress bar where there is a terminal."""
 
-    def __init__(self, console: Console) -> None:
+    def __init__(self, console: Console, is_verbose: bool = False, has_bar: bool = True) -> None:
+        """If verbose, a verdict comes with its script's name, its steps and a skip's reason."""
         self.console = console
+        self._is_verbose = is_verbose
+        self._steps: dict[str, list[str]] = defaultdict(list)
         columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(compact=True), "left"
         self._bar = Progress(
             *columns,
             console=console,
             transient=True,
-            disable=not console.is_terminal,
+            disable=not (has_bar and console.is_terminal),
             redirect_stdout=False,
             redirect_stderr=False,
         )
@@ -56,13 +62,19 @@ class LiveProgress:
             self._bar.start()
         elif isinstance(event, Planned) and event.cases:
             self._bar.update(self._task, total=len(event.cases) + len(self._judged))
+        elif isinstance(event, StepLogged) and self._is_verbose:
+            self._steps[event.case].append(event.text)
         elif isinstance(event, Verdict):
             status = f"{event.status:<10}", COLOURS[event.status]
-            name = event.case.partition("::")[2] or event.case
+            name = event.case if self._is_verbose else event.case.partition("::")[2] or event.case
             name += f" (run {event.run})" * (event.run > 1)
             is_amended = (event.case, event.run) in self._judged
             name += f" on {event.bench}" if event.bench else ""
             self.console.print(Text.assemble(status, name, " (amended)" * is_amended))
+            if self._is_verbose:
+                reason = [event.message] if event.status == "skipped" else []
+                for text in [*self._steps.pop(event.case, []), *reason]:
+                    self.console.print(Text(indent(text, " " * 12)))
             self._judged.add((event.case, event.run))
             self._bar.advance(self._task, event.run == 1 and not is_amended)
 
@@ -125,7 +137,14 @@ def _failure(case: CaseResult, folder: Path) -> Text:
     heading = case.status.upper(), f"bold {COLOURS[case.status]}"
     place = f" on {case.bench}" if case.bench else ""
     evidence = f"\n  evidence: {folder / case.folder}" if case.folder and case.is_red else ""
-    return Text.assemble(heading, f" {case.name}{place}: {case.details}{evidence}")
+    return Text.assemble(heading, f" {case.name}{place}: {case.details}{_printed(case)}{evidence}")
+
+
+def _printed(case: CaseResult) -> str:
+    lines = (case.output or "").splitlines()
+    if len(lines) > MOST_PRINTED_LINES:
+        lines = ["[the report has the earlier lines]", *lines[-MOST_PRINTED_LINES:]]
+    return "".join(f"\n  printed: {line}" for line in lines)
 
 
 def _more(count: int) -> Iterator[Text]:

@@ -122,6 +122,12 @@ class SwitchLock:
         with suppress(BenchError):
             self._mark(ports or self.marked_ports(), None)
 
+    def keep_until_restored(self) -> None:
+        """Make the marks outlast this process, and give the timer its whole time again."""
+        held = self._require_held()
+        self._send(self._timer.extend if self._timer else [])
+        self._mark(held, None)
+
     def marked_ports(self) -> list[Port]:
         marks = {port: read_mark(label) for port, label in self._platform.labels().items()}
         return [

@@ -136,6 +136,10 @@ class DriverTransaction:
         if self.still_to_send:
             raise BenchError("it took the commands, yet still differs")
 
+    def net_change(self) -> list[str]:
+        """Read the switch, and return the commands that lead from how it was found to how it is."""
+        return self.driver.render(self._found, self._ours(self._snapshot())) if self._undo else []
+
     def review(self) -> tuple[list[str], list[str]]:
         """Read the commands that a restore would send, and the sections that others have changed.
 

@@ -105,6 +105,12 @@ class LabSession:
                 review_all([switch for switch in self.switches if switch.has_lost_lock()])
                 restore_all(self.switches)
 
+    def leave_configured(self) -> list[str]:
+        """End the run without a restore, and say what stays. Locks and journals await `recover`."""
+        left = [line for switch in self.switches for line in switch.leave_configured()]
+        self._is_held = False
+        return left
+
     def _switch(self, name: str, ports: Sequence[Port], links: Sequence[Port]) -> Switch:
         lab, spec = self._lab, self._lab.switches[name]
         kind, every = platform_named(spec.platform), [*ports, *links]

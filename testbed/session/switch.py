@@ -14,7 +14,7 @@ from testbed.safety.cli_transaction import CliTransaction, DryRunCliTransaction
 from testbed.safety.comparison import ConfigComparison, section_of
 from testbed.safety.guards import Scope, require_in_lab
 from testbed.safety.journal import Journal
-from testbed.safety.lock import SwitchLock
+from testbed.safety.lock import LEASE_MINUTES, SwitchLock
 from testbed.safety.retry import Retry
 from testbed.safety.transaction import DriverTransaction, DryRunTransaction
 from testbed.setting import Link, Setting
@@ -218,6 +218,16 @@ class Switch:
             with suppress(BenchError):  # The restore will meet it again, and report it.
                 return not self.retry(self.marked_ports)
         return False
+
+    def leave_configured(self) -> list[str]:
+        """Lock the switch until it is restored, and say what the run has set on it."""
+        lines = [f"{self.name} differs from how it was found by these commands:"]
+        lines += [f"  {line}" for part in self._parts + self._links for line in part.net_change()]
+        self._switch_lock.keep_until_restored()
+        lines.append(f"{self.name} stays locked, by a mark in each lab port's description.")
+        if self.journal.record.cancel_timer:
+            lines.append(f"Its rollback timer runs on, and fires in {LEASE_MINUTES} minutes.")
+        return lines
 
     def restore(self, force: bool = False) -> None:
         """Put back what the journal holds, and nothing else. One part's trouble stops no other.
