@@ -8,7 +8,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from hil.options import Depth
-from hil.plugin.selection import naming, selecting
+from hil.plugin.selection import keeping_ids, naming, selecting
 from hil.pool.bench_specs import BenchSpec
 from hil.reports.files import EVENTS
 from hil.reports.folders import MANIFEST, SUITE
@@ -49,6 +49,8 @@ def gather(
         _require_other_names(scripts, scenarios, stock)
         scenarios += stock
     chosen = naming([names[script] if all(names[script]) else [] for script in scripts])
+    if scripts and stock:
+        chosen += keeping_ids(_root(scripts, paths), len(scripts))
     scripts += save_scenarios(scenarios, suite)
     cache = (
         ("-o", f"cache_dir={out.resolve() / CACHE}") if with_cache else ("-p", "no:cacheprovider")
@@ -80,11 +82,14 @@ def _require_other_names(
 
 def _collecting(scripts: Sequence[Path], paths: Sequence[Path]) -> list[str]:
     """Make ids relative to the scripts' own folder, and so the same wherever that is."""
-    absolute = [script.resolve() for script in scripts]
-    folders = [script.parent for script in absolute] or [path.resolve() for path in paths]
-    root = Path(os.path.commonpath(folders))
+    absolute, root = [script.resolve() for script in scripts], _root(scripts, paths)
     top_conftest = Path.cwd() if root.is_relative_to(Path.cwd()) else root
     return [str(root), *selecting(absolute), f"--rootdir={root}", f"--confcutdir={top_conftest}"]
+
+
+def _root(scripts: Sequence[Path], paths: Sequence[Path]) -> Path:
+    folders = [script.resolve().parent for script in scripts] or [path.resolve() for path in paths]
+    return Path(os.path.commonpath(folders))
 
 
 def _stock_suite(lab: Lab, depth: Depth) -> list[Scenario]:

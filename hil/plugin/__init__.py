@@ -1,6 +1,7 @@
 """The pytest plugin. It loads in every pytest run, so it does nothing more without `--lab`."""
 
 import os
+import re
 from argparse import ArgumentError, Namespace
 from collections.abc import Generator
 from contextlib import suppress
@@ -65,12 +66,12 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
                 path.unlink()
     try:
         return (yield)
-    except ArgumentError as error:
-        if "--lab" not in error.message.replace(",", " ").split():
+    except (ArgumentError, ValueError) as error:
+        if not re.search(r"(already|conflicting).*--lab\b(?!-)|--lab'.* already", str(error)):
             raise
         raise pytest.UsageError(
-            "a conftest.py adds the option --lab, which hil has too; to run this project's own "
-            "tests, pass `-p no:hil` to pytest, and keep hil's tests out of that conftest's folder"
+            "a conftest.py adds the option --lab, which hil has too; run that project's tests with "
+            "`pytest -p no:hil`, and hil's tests from a folder outside it"
         ) from None
 
 

@@ -28,9 +28,18 @@ def naming(names: Sequence[Sequence[str]]) -> list[str]:
     return [f"--hil-names={json.dumps(names)}"] if any(names) else []
 
 
+def keeping_ids(root: Path, own: int) -> list[str]:
+    """Return pytest's arguments that give two joined suites the ids that each has alone.
+
+    The first `own` scripts are the user's, below `root`. The others lie in --out, which varies.
+    """
+    return [f"--rootdir={root}", f"--hil-own={own}"]
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--hil-scripts", type=json.loads)
     parser.addoption("--hil-names", type=json.loads, default=[])
+    parser.addoption("--hil-own", type=int)
     parser.addoption("--hil-case", action="append", default=[])
 
 
@@ -41,6 +50,15 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool:
     return collection_path not in config.stash[_WANTED]
+
+
+def pytest_pycollect_makemodule(
+    module_path: Path, parent: pytest.Collector
+) -> pytest.Module | None:
+    given = parent.config.option
+    if given.hil_own and str(module_path) in given.hil_scripts[given.hil_own :]:
+        return pytest.Module.from_parent(parent, path=module_path, nodeid=module_path.name)
+    return None
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -98,7 +98,12 @@ def ship(gateway: "Gateway", name: str, arguments: Sequence[str], options: Any) 
 
     root = there(options.rootdir)
     places = f"--rootdir={root}", f"--confcutdir={there(top)}", f"--hil-out={folder}/out"
-    moved = [str(root), *arguments[1:], *selecting(list(map(there, scripts))), *places]
+    moved = [
+        str(there(arguments[0])),
+        *arguments[1:],
+        *selecting(list(map(there, scripts))),
+        *places,
+    ]
     moved += ["-o", f"cache_dir={folder}/cache"]
     channel.send(shlex.join(moved))
     channel.waitclose()
