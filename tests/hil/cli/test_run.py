@@ -186,7 +186,8 @@ def test_a_killed_run_leaves_its_events_and_no_stale_report(tmp_path):
         def test_second(bench): os._exit(9)
     """
     assert hil("run", script(tmp_path, source), cwd=tmp_path).returncode == 9
-    assert {path.name for path in (tmp_path / "hil-out").iterdir()} == {"events.jsonl", "evidence"}
+    left = {path.name for path in (tmp_path / "hil-out").iterdir()}
+    assert left == {"events.jsonl", "evidence", ".pytest_cache"}
     lines = (tmp_path / "hil-out/events.jsonl").read_text().splitlines()
     assert [json.loads(line)["event"] for line in lines] == [
         *("run started", "planned", "case started", "connected", "step", "evidence", "verdict"),
