@@ -40,5 +40,5 @@ class _ShownInTests:
 def run_pytest(arguments: Sequence[str], plugins: Sequence[object]) -> int:
     """Run pytest in this process, and return its exit code."""
     stdout = _Stdout()
-    with redirect_stdout(stdout):  # type: ignore[type-var]
+    with redirect_stdout(stdout):
         return pytest.main(list(arguments), plugins=[*plugins, _ShownInTests(stdout)])
