@@ -15,7 +15,7 @@ from scapy.supersocket import SuperSocket
 
 from testbed.errors import BenchError
 from testbed.interfaces import Captured, OpenSocket
-from testbed.vocabulary import Port
+from testbed.vocabulary import CUSTOMER_TPID, Port
 
 # From linux/if_packet.h, linux/sockios.h and asm/socket.h.
 SOL_PACKET = 263
@@ -24,10 +24,11 @@ PACKET_MR_PROMISC = 1
 PACKET_STATISTICS = 6
 PACKET_AUXDATA = 8
 PACKET_IGNORE_OUTGOING = 23
+SIOCGIFMTU = 0x8921
 SIOCGIFINDEX = 0x8933
 SO_RCVBUFFORCE = 33
 
-HEADER_BYTES = 14
+USUAL_MTU = 1500
 BUFFER_BYTES = 8 << 20
 FRAMES_PER_READ = 1024
 
@@ -39,8 +40,8 @@ class _Interface(SuperSocket):
 
     def __init__(self, raw: socket.socket, name: str) -> None:
         self.ins = self.outs = raw
-        request = struct.pack("16si20x", name.encode(), 0)
-        _, index = struct.unpack("16si20x", fcntl.ioctl(raw, SIOCGIFINDEX, request))
+        self._name = name
+        index = self._ask(SIOCGIFINDEX)
         promiscuous = struct.pack("iH10x", index, PACKET_MR_PROMISC)
         raw.setsockopt(SOL_PACKET, PACKET_ADD_MEMBERSHIP, promiscuous)
         raw.setsockopt(SOL_PACKET, PACKET_AUXDATA, True)
@@ -67,6 +68,19 @@ class _Interface(SuperSocket):
         _, dropped = struct.unpack("II", self.ins.getsockopt(SOL_PACKET, PACKET_STATISTICS, 8))
         return int(dropped)
 
+    def mtu(self) -> int:
+        return self._ask(SIOCGIFMTU)
+
+    def _ask(self, question: int) -> int:
+        request = struct.pack("16si20x", self._name.encode(), 0)
+        _, answer = struct.unpack("16si20x", fcntl.ioctl(self.ins, question, request))
+        return int(answer)
+
+
+def _mtu_for(frame: bytes) -> int:
+    """Return the MTU that a frame needs. Linux counts neither its header nor one 802.1Q tag."""
+    return len(frame) - (18 if int.from_bytes(frame[12:14]) == CUSTOMER_TPID else 14)
+
 
 class PacketTester:
     def __init__(self, cables: Mapping[Port, str], open_socket: OpenSocket) -> None:
@@ -81,15 +95,13 @@ class PacketTester:
                 raise self._explain(port, error) from None
 
     def send(self, port: Port, data: bytes) -> None:
+        if _mtu_for(data) > USUAL_MTU:  # An interface that cannot receive it would say nothing.
+            self._require_mtu(data)
         try:
             self._interfaces[port].send(Raw(data))
         except OSError as error:
             if error.errno == errno.EMSGSIZE:
-                name = self._cables[port]
-                raise BenchError(
-                    f"{port}: a frame of {len(data)} bytes is too long for the tester's {name}; "
-                    f"raise its MTU with `ip link set dev {name} mtu {len(data) - HEADER_BYTES}`"
-                ) from None
+                self._require_mtu(data)
             raise self._explain(port, error) from None
 
     def receive(self, timeout: float) -> list[Captured]:
@@ -108,6 +120,15 @@ class PacketTester:
     def close(self) -> None:
         for interface in self._interfaces.values():
             interface.close()
+
+    def _require_mtu(self, data: bytes) -> None:
+        mtu = _mtu_for(data)
+        if small := [self._cables[p] for p, one in self._interfaces.items() if one.mtu() < mtu]:
+            commands = "".join(f"\n  ip link set dev {name} mtu {mtu}" for name in small)
+            raise BenchError(
+                f"a frame of {len(data)} bytes is too long for the tester's interfaces, "
+                f"which must all be able to carry it; run:{commands}"
+            ) from None
 
     def _explain(self, port: Port, error: OSError) -> BenchError:
         hint = "; raw frames need root or CAP_NET_RAW" if error.errno == errno.EPERM else ""

@@ -23,7 +23,8 @@ class BuiltFrame(TypedFrame):
         """Allow any size."""
 
     def __str__(self) -> str:
-        return f"packet [{summary(self.data)}] from {self.source} to {self.to}"
+        source = self.data[6:ADDRESS_BYTES].hex(":")
+        return f"packet [{summary(self.data)}] from {source} to {self.to}"
 
 
 def summary(data: bytes) -> str:
@@ -35,12 +36,13 @@ def built_frame(packet: "Packet | bytes", host: str) -> BuiltFrame:
     """Describe a packet. If it has no source address, it comes from `host`."""
     data = packet if isinstance(packet, bytes) else _build(packet, host)
     tag, untagged = split_tags(data)
-    if len(untagged) < HEADER_BYTES:
-        raise ValueError(f"{len(data)} bytes are too few for this frame's Ethernet header")
+    if len(untagged) < HEADER_BYTES + 2:  # Once it is tagged, Linux would hide it from the tester.
+        raise ValueError(f"{len(data)} bytes are too few: 2 or more must follow the EtherType")
+    source = data[6:ADDRESS_BYTES].hex(":")
     return BuiltFrame(
         data[:6].hex(":"),
         tag,
-        source=data[6:ADDRESS_BYTES].hex(":"),
+        source=None if source == host else source,
         size=len(untagged) - HEADER_BYTES,
         ethertype=int.from_bytes(untagged[ADDRESS_BYTES:HEADER_BYTES]),
         data=data,

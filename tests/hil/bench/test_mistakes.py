@@ -1,6 +1,5 @@
 """A newcomer's mistakes get an answer, and what they would naturally type works."""
 
-import errno
 from unittest.mock import Mock
 
 import pytest
@@ -77,9 +76,14 @@ def test_each_mistake_gets_an_answer(judge):
     assert len(answered) == len(MISTAKES)
 
 
-def test_a_frame_that_is_too_long_names_the_command(monkeypatch):
-    interface = Mock(**{"send.side_effect": OSError(errno.EMSGSIZE, "Message too long")})
-    monkeypatch.setattr(packet_tester, "_Interface", lambda *_: interface)
-    port = Port("sw1", "p1")
-    with pytest.raises(BenchError, match="`ip link set dev eth1 mtu 9000`"):
-        packet_tester.PacketTester({port: "eth1"}, Mock()).send(port, bytes(9014))
+@pytest.mark.parametrize(("first", "advised"), [(1500, ["eth1", "eth2"]), (9000, ["eth2"])])
+def test_a_long_frame_needs_room_on_every_interface(monkeypatch, first, advised):
+    mtus = {"eth1": first, "eth2": 1500}
+    monkeypatch.setattr(packet_tester, "_Interface", lambda _, name: Mock(mtu=lambda: mtus[name]))
+    a, b = Port("sw1", "p1"), Port("sw1", "p2")
+    tester = packet_tester.PacketTester({a: "eth1", b: "eth2"}, Mock())
+    tester.send(a, bytes(12) + b"\x81\0" + bytes(1504))
+    with pytest.raises(BenchError) as error:
+        tester.send(a, bytes(9014))
+    commands = str(error.value).split("\n  ")[1:]
+    assert commands == [f"ip link set dev {name} mtu 9000" for name in advised]

@@ -61,9 +61,9 @@ def test_packets_go_out_as_built_and_are_followed_through_tags(judge, lose):
     rng, sent = Random(1), []
     lose("into", lambda port, data: sent.append(data))
     header = bytes(Ether(src=HOST, dst=NEXT_HOP, type=0x9000))
-    packets = [ASK, ASK, udp(chksum=1), Ether(src=HOST, dst=ROUTER) / IPv6(src="::1"), header]
-    packets += [Raw(header + rng.randbytes(size)) for size in (1, 45, 46, 47, 1500)]
-    packets += [header[:12] + b"\x08\0" + rng.randbytes(rng.randrange(60)) for _ in range(10)]
+    packets = [ASK, ASK, udp(chksum=1), Ether(src=HOST, dst=ROUTER) / IPv6(src="::1")]
+    packets += [Raw(header + rng.randbytes(size)) for size in (2, 45, 46, 47, 1500)]
+    packets += [header[:12] + b"\x08\0" + rng.randbytes(rng.randrange(2, 60)) for _ in range(10)]
 
     def test(bench):
         a, b, c = set_up(bench)
@@ -198,7 +198,7 @@ def test_a_damaged_frame_names_its_fields_and_keeps_its_observed_text(judge, mon
 
 @pytest.mark.parametrize(
     ("packet", "kind"),
-    [(ASK, "ARP"), (udp(), "IPv4"), (Ether(src=HOST, dst=ROUTER, type=0x8847), "type 0x8847")],
+    [(ASK, "ARP"), (udp(), "IPv4"), (Ether(src=HOST, type=0x8847) / b"label", "type 0x8847")],
 )
 @pytest.mark.parametrize(("way", "deaf"), [("into", "Gi1/0/3"), ("out of", "Gi1/0/1")])
 def test_silence_counts_only_on_a_proved_path(judge, lose, packet, kind, way, deaf):
