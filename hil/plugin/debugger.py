@@ -20,6 +20,12 @@ class Debugger:
             )
 
     @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
+        """Be the frame that pdb opens for a failure that shows only after the test's last line."""
+        bench = getattr(item, "funcargs", {}).get("bench")  # noqa: F841
+        yield  # The test has returned, and its last checks have failed. `bench` is still open.
+
+    @pytest.hookimpl(wrapper=True)
     def pytest_exception_interact(
         self, node: pytest.Item | pytest.Collector
     ) -> Generator[None, object, object]:

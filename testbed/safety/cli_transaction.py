@@ -57,6 +57,11 @@ class CliTransaction:
         sections = {s for one in self._records for s in (*one.before, *(one.after or ()))}
         return [port for port in self._platform.ports if section_of(port) in sections]
 
+    def lines_in_force(self) -> list[str]:
+        """Return the lines that were typed and are not yet undone, with secrets masked."""
+        batches = (batch for one in self.in_force for batch in self._batches(one.commands))
+        return [masked_line(line) for batch in batches for line in batch]
+
     def require(self, setting: Cli) -> None:
         """Raise for a forbidden line, and `Lacking` if there would be no way back."""
         for command in self._all_commands(setting):

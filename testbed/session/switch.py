@@ -223,6 +223,7 @@ class Switch:
         """Lock the switch until it is restored, and say what the run has set on it."""
         lines = [f"{self.name} differs from how it was found by these commands:"]
         lines += [f"  {line}" for part in self._parts + self._links for line in part.net_change()]
+        lines += [f"  {line}" for line in self.cli.lines_in_force()]
         self._switch_lock.keep_until_restored()
         lines.append(f"{self.name} stays locked, by a mark in each lab port's description.")
         if self.journal.record.cancel_timer:

@@ -25,7 +25,7 @@ def flood(bench):
     bench.configure(Access(a, vlan), Access(b, vlan))
     return bench.send(a, broadcast()), {b: Untagged()}
 
-@pytest.mark.parametrize("address", ["fe80::1", "a//b"])
+@pytest.mark.parametrize("address", ["fe80:://", "b"])
 def test_good(bench, address):
     probe, copies = flood(bench)
     probe.arrives(copies)
@@ -72,10 +72,12 @@ def typed(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("arguments", "status", "ran"),
     [
-        (["test_it.py::test_good[fe80::1]"], 0, ["test_good[fe80::1]"]),
-        (["test_it.py::test_good[a//b]", "test_other.py"], 0, ["test_good[a//b]", "test_other"]),
-        (["test_it.py::test_good"], 0, ["test_good[fe80::1]", "test_good[a//b]"]),
-        (["test_it.py::TestGroup"], 1, ["TestGroup::test_bad"]),
+        (
+            ["test_it.py::test_good[fe80:://]", "test_other.py"],
+            0,
+            ["test_good[fe80:://]", "test_other"],
+        ),
+        (["test_it.py::test_good"], 0, ["test_good[fe80:://]", "test_good[b]"]),
         (["test_it.py::test_no_bench"], 3, ["test_no_bench", "run"]),
     ],
 )
@@ -123,7 +125,7 @@ def test_listing_keeps_the_reports_and_names_cases_as_they_are_typed(typed, tmp_
     report = (tmp_path / "hil-out/junit.xml").read_text()
     done = typed("hil", "run", ".", "--co", "-k", "fe80")
     assert done.status == 0
-    assert done.text.startswith("test_it.py::test_good[fe80::1]\n1 case listed; none was run\n")
+    assert done.text.startswith("test_it.py::test_good[fe80:://]\n1 case listed; none was run\n")
     assert typed("hil", "run", ".", "--co", "-k", "nothing").status == 3
     assert typed(*PLAIN, "--co", "--junitxml", "ci.xml").status == 0
     assert typed(*PLAIN, "--fixtures").status == 0
@@ -205,17 +207,17 @@ def test_what_cannot_work_is_refused(typed, arguments, cause):
     assert cause in done.text
 
 
-def test_the_debugger_shows_its_prompt_and_quitting_it_keeps_the_verdict(tmp_path):
+def test_the_debugger_has_the_bench_and_quitting_it_keeps_the_verdict(tmp_path):
     done = subprocess.run(
         [HIL, "run", script(tmp_path, SUITE), "--pdb"],
-        input="p 6 * 7\nq\n",
+        input="p type(bench).__name__\nq\n",
         cwd=tmp_path,
         capture_output=True,
         text=True,
         timeout=120,
     )
     assert done.returncode == 1
-    assert "(Pdb) 42" in done.stdout
+    assert "(Pdb) 'Bench'" in done.stdout
     assert "2 passed, 1 failed, 1 never reached" in done.stdout
 
 
@@ -235,10 +237,12 @@ def test_a_held_switch_stays_configured_and_locked_until_it_is_restored(
 
     with served(load_lab(str(mock_lab(tmp_path, 3))), tmp_path / "served", Nuisances()) as lab:
         found = running()
+        script(tmp_path, SUITE.replace("Access(b, vlan)", "Access(b, vlan), Cli('vlan 42')"))
         done = typed("hil", "run", "test_it.py::TestGroup", "test_other.py", "--lab", lab, "--hold")
         assert done.status == 1
         assert "1 failed, 1 never reached" in done.text
         assert "NOT RESTORED" in done.text
+        assert "vlan 42" in done.text
         assert "switchport access vlan 100" in done.text
         assert "switchport access vlan 100" in (held := running())
         assert "until restored" in held
