@@ -20,7 +20,6 @@ def test_a_mirror_copies_what_enters_a_port(bench):
     remove = "ovs-vsctl -- --id=@m get mirror span -- remove bridge br0 mirrors @m"
     bench.configure(Cli(mirror, undo=remove))
 
+    assert "span" in bench.show("ovs-vsctl --columns=name list mirror")
     bench.send(source, broadcast()).arrives({peer: Untagged(), analyser: Untagged()})
     bench.send(peer, broadcast()).arrives({source: Untagged()})
-    counters = "ovs-vsctl get mirror span statistics:tx_packets"
-    bench.wait_until(lambda: int(bench.show(counters)) > 0, within=10)

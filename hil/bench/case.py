@@ -21,6 +21,7 @@ from hil.bench.probe import (
 from hil.bench.session import BenchSession
 from hil.events import ExpectedWindow, Measure, PortReading, PortRow, PortTransition
 from hil.frames import Address, Delivery, Frame, broadcast
+from testbed.cli_setting import Cli
 from testbed.config import Config
 from testbed.errors import BenchError, Lacking, abridged
 from testbed.profile import Deviation
@@ -63,6 +64,8 @@ class Case:
         self.windows: list[ExpectedWindow] = []
         """The roles and states that were expected, and when, on the bench's clock."""
         self.measures: dict[str, Measure] = {}
+        self.has_shown = False
+        """Whether the test has read a reply, which in a dry run is that of an unchanged switch."""
         self.findings = CaseFindings(self, deviation)
         self._log = log
         self._has_steps = self._is_finished = False
@@ -146,6 +149,11 @@ class Case:
     def flood_of(self, port: Port, tag: Tagging | None = None) -> tuple[Frame, Delivery]:
         """Return a broadcast into a port, and where it goes if no filter stops it."""
         config = self.session.without_filters(self.session.config, port)
+        if config.settings_of(Cli):
+            raise BenchError(
+                "this check needs the oracle, which cannot predict a Cli; "
+                "begin it before the Cli, or use bench.send"
+            )
         if (mode := config.mode(port)) is None:
             raise ValueError(f"{port} is in no VLAN")
         frame = broadcast(tag or (UNTAGGED if mode.native else Tagged(min(mode.vlans))))

@@ -19,7 +19,6 @@ def reconnecting(case: Case, switch: Switch, seconds: float) -> Iterator[None]:
         raise Lacking("a dry run stops here, as the test would go on to restart the switch")
     with case.findings.keeping_errors():
         case.settle()
-        session.stop_senders()
         switch.renew()
     try:
         with case.changing():

@@ -57,6 +57,8 @@ class BenchSession:
         """What the switches in use were last seen to have, parked ports included."""
         self.tap: Callable[[list[str], bool], None] = lambda commands, is_baseline: None
         """Is given the commands of each change."""
+        self.tap_reply: Callable[[str, str, str], None] = lambda switch, command, reply: None
+        """Is given the masked reply to a command that was kept out of the transcript."""
         self.is_proved = False
         """Whether the cables were proved since the last case began."""
         self.paths = Paths(self.data_plane)

@@ -14,7 +14,7 @@ from testbed.session.switch import Switch
 
 
 def show(case: Case, switch: Switch, command: str) -> str:
-    """Return a read-only command's output. The case's log has it with its secrets masked."""
+    """Return a read-only command's output. The transcript has it with its secrets masked."""
     __tracebackhide__ = True
     rules = switch.unrecorded.command_line
     if not (command.isprintable() and rules.is_read_only(command)):
@@ -23,8 +23,10 @@ def show(case: Case, switch: Switch, command: str) -> str:
             f"bench.show takes {rules.read_only}, and a change is a Cli"
         )
     switch.renew()
+    case.has_shown = True
+    case.log(f"read `{abridged(command)}`")
     output = rules.show(command)
-    case.log("\n  ".join([command, *abridged(_masked(output)).splitlines()]))
+    case.session.tap_reply(switch.name, command, _masked(output))
     return output
 
 

@@ -13,7 +13,7 @@ from hil.bench.dry_run import DryRunEnds, NullTester
 from hil.bench.session import BenchSession
 from hil.plugin.life_cycle import CASE, LifeCycle
 from hil.results import Exit
-from testbed.errors import Lacking
+from testbed.errors import Lacking, Rejected
 from testbed.lab import Lab
 from testbed.session.lab_session import LabSession
 from testbed.session.opening import open_connections
@@ -55,9 +55,18 @@ class DryRun(LifeCycle):
             self._say(f"not shown: {call.excinfo.value}")
         elif call.excinfo and call.excinfo.errisinstance((Lacking, pytest.skip.Exception)):
             self._say(f"skipped: {call.excinfo.value}")
+        elif call.excinfo and _rests_on_a_reply(item, call.excinfo):
+            self._has_run = True
+            self._say(f"stops here, as it reads what was not set: {call.excinfo.exconly()}")
         elif call.excinfo:
             self._has_erred = True
             self._say(f"error: {call.excinfo.exconly()}")
+
+
+def _rests_on_a_reply(item: pytest.Item, raised: pytest.ExceptionInfo[BaseException]) -> bool:
+    """Whether a test may have ended only because `bench.show` read an unchanged switch."""
+    has_shown = CASE in item.stash and item.stash[CASE].has_shown
+    return has_shown and raised.errisinstance((AssertionError, LookupError, Rejected))
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -90,15 +91,15 @@ class Recorder:
         self._transcript = Transcript()
 
     def tapped(self, switch: str, transport: Transport) -> Transport:
-        def record(line: str, reply: str) -> None:
-            self._transcript.exchange(self._elapsed(), switch, line, reply)
+        return _Tapped(transport, partial(self._record_reply, switch), self._secrets)
 
-        return _Tapped(transport, record, self._secrets)
+    def _record_reply(self, switch: str, line: str, reply: str) -> None:
+        self._transcript.exchange(self._elapsed(), switch, line, reply)
 
     def attach(self, session: BenchSession) -> None:
         self._now, session.data_plane.tap = session.data_plane.now, self._file
         self._current.began, self._current.wall_time = self._now(), time.time()
-        session.tap = self._record_commands
+        session.tap, session.tap_reply = self._record_commands, self._record_reply
         self._platforms = {name: switch.platform for name, switch in session.switches.items()}
         switches, earlier = {}, len(self._transcript.lines)
         for name, switch in session.switches.items():

@@ -37,6 +37,9 @@ class ShellPlatform(Platform):
     @classmethod
     def forbids(cls, line: str) -> bool:
         """Whether a command of the line is forbidden. Quoted text, such as a label, is none."""
+        scripts = re.findall(r"""sh\s+-\w*c\s+(['"])(.*?)\1""", line)
+        if any(cls.forbids(script) for _, script in scripts):
+            return True
         return super().forbids(re.sub(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.""", "''", line))
 
     @property

@@ -7,11 +7,13 @@ from testbed.errors import BenchError, Lacking, Rejected, abridged
 from testbed.platforms.base import Platform, SendCommands
 from testbed.safety.comparison import ConfigComparison, section_of
 from testbed.safety.config_lines import (
+    Line,
     SecretLines,
     Sections,
     differing,
     lines_of,
     only,
+    plain,
     without_checksum,
 )
 from testbed.safety.guards import Scope, require_allowed
@@ -88,7 +90,8 @@ class CliTransaction:
         """Type the lines, and return them. If one is refused, undo the others and raise."""
         batches = self._batches(setting.commands)
         undo = None if setting.undo is None else self._batches(setting.undo)
-        self._records.append(record := CliRecord(undo=undo, before=self._read()))
+        record = CliRecord(undo=undo, before=self._read(), unmarked=self._marked())
+        self._records.append(record)
         self._journal.save()
         sent: list[str] = []
         try:
@@ -104,10 +107,11 @@ class CliTransaction:
             self.undo(keep=self.in_force)
             raise BenchError(f"{refusal}\nthe Cli is undone") from None
         record.is_whole = True
+        if record.unmarked and not self._marked():  # The lock needs one port at least.
+            self._lock.mend(record.unmarked[-1:])
+        record.unmarked = sorted(set(record.unmarked) - set(self._marked()))
         self._find_touched(record)
         self.in_force.append(setting)
-        if self._journal.is_open and not self._lock.marked_ports():
-            self._lock.mend(self._platform.ports[-1:])
         return list(map(masked_line, sent))
 
     def undo(self, keep: Sequence[Cli]) -> list[str]:
@@ -160,6 +164,9 @@ class CliTransaction:
     def _records(self) -> list[CliRecord]:
         return self._journal.record.cli
 
+    def _marked(self) -> list[str]:
+        return [port.name for port in self._lock.marked_ports()] if self._journal.is_open else []
+
     def _all_commands(self, setting: Cli) -> list[str]:
         commands_in = self._platform.command_line.commands_in
         return [*commands_in(setting.commands), *commands_in(setting.undo or ())]
@@ -184,14 +191,12 @@ class CliTransaction:
         self._journal.save()
 
     def _watch(self, sections: Collection[str], before: Sections) -> None:
-        plain = {without_checksum(s): list(map(without_checksum, before[s])) for s in before}
-        self._comparison.watch(list(map(without_checksum, sections)), masked(plain))
+        self._comparison.watch(list(map(without_checksum, sections)), masked(before))
 
     def _is_gone(self, record: CliRecord, shown: Sections) -> bool:
         """Whether it made a change that can be seen, and none of it is left."""
-        before, after, now = map(lines_of, (record.before, record.after or {}, shown))
-        is_seen = record.after is not None and before != after
-        return is_seen and now.isdisjoint(after - before) and not self._missed(before - after - now)
+        is_seen = record.after is not None and lines_of(record.before) != lines_of(record.after)
+        return is_seen and not self._left_wrong(record, shown, shown)
 
     def _way_back(self, record: CliRecord, shown: Sections) -> list[list[str]]:
         if record.undo is not None:
@@ -206,8 +211,12 @@ class CliTransaction:
         record = self._records[-1]
         if record.after is None:
             self._find_touched(record)
-        was_whole, record.is_whole = record.is_whole, False
         shown = first = self._read()
+        typed = record.model_copy()
+        record.is_whole, record.unmarked = False, sorted({*record.unmarked, *self._marked()})
+        if record.undo is None:  # From now on any difference is ours: an undo has side effects too.
+            others = only(first.keys() - {*record.before, *(record.after or ())}, first)
+            record.before, record.after = others | record.before, None
         self._journal.save()
         sent: list[str] = []
         refusals: list[Rejected] = []
@@ -223,12 +232,12 @@ class CliTransaction:
                 except Rejected as refusal:  # What the switch shows decides whether it matters.
                     refusals.append(refusal)
             shown = self._read()
-        if refusals and was_whole and not (record.before or record.after):
+        if refusals and typed.is_whole and not (typed.before or typed.after):
             record.is_whole = True  # Nothing that the switch shows could tell that it is undone.
             self._journal.save()
             raise refusals[0]
-        self._judge(record, first, shown, refusals)
-        self._lock.mend(self.touched_ports)
+        self._judge(typed, first, shown, refusals)
+        self._lock.mend(record.unmarked)
         self._records.pop()
         self._journal.save()
         return sent
@@ -237,37 +246,33 @@ class CliTransaction:
         self, record: CliRecord, first: Sections, last: Sections, refusals: Sequence[Rejected]
     ) -> None:
         """Hand the final comparison what the undo has left or broken, if anything."""
-        before, after = lines_of(record.before), lines_of(record.after or {})
         touched = {*record.before, *(record.after or ())}
-        self._watch(also := set(differing(first, last)) - touched, first)
-        before |= lines_of(only(also, first))
-        after |= lines_of(only(also, first))
-        self.touched |= set(map(without_checksum, touched | also))
-        then, now = lines_of(first), lines_of(last)
-        left = (after | now - then) & now - before
-        wrong = {"left": left - self._missed(left), "lost": self._missed(before - now)}
-        if said := [
-            f"{section}: {word} `{line or section}`"
-            for word, lines in wrong.items()
-            for section, line in sorted(_plain(lines))
-            if word == "left" or (section, line) in _plain(then | before - after)
-        ]:
-            sections = {section for lines in wrong.values() for section, _ in _plain(lines)}
-            self._journal.record.different = sorted({*self._journal.record.different, *sections})
-            causes = map(masked_line, map(str, refusals[:1]))
-            self._wrong_undo = abridged(
-                "\n  ".join([f"the undo of a Cli does not restore {self._name}:", *said, *causes])
-            )
+        self._watch(by_undo := set(differing(first, last)) - touched, first)
+        self.touched |= set(map(without_checksum, touched | by_undo))
+        if wrong := self._left_wrong(record, first, last):
+            different = self._journal.record.different
+            different[:] = sorted({*different, *(section for section, _ in wrong)})
+            lines = [f"{section}: {text}" for section, text in wrong]
+            lines += [masked_line(str(refusal)) for refusal in refusals[:1]]
+            heading = f"the undo of a Cli does not restore {self._name}:"
+            self._wrong_undo = abridged("\n  ".join([heading, *lines]))
 
-    def _missed(self, lines: set[tuple[str, str]]) -> set[tuple[str, str]]:
-        """Return those that the run found on the switch, unlike those that it set itself."""
+    def _left_wrong(self, record: CliRecord, first: Sections, last: Sections) -> list[Line]:
+        """Say by section what is wrong after an undo that turned `first` into `last`.
+
+        A line may be as it was before the Cli, or as the run found it: the drivers do the rest.
+        """
+        before, after, then, now = map(lines_of, (record.before, record.after or {}, first, last))
         journalled = self._journal.record.configuration
-        found = lines_of({s: body for s, body in journalled.items() if body is not None})
-        return {line for line in lines if _plain({line}) <= found}
-
-
-def _plain(lines: set[tuple[str, str]]) -> set[tuple[str, str]]:
-    return {(without_checksum(section), without_checksum(line)) for section, line in lines}
+        found = lines_of({s: lines for s, lines in journalled.items() if lines is not None})
+        left = plain(((after | (now - then)) & now) - before)
+        lost = plain(((before - after) | (then - now)) - now - (after - before))
+        wrong = {"left": left - found, "lost": lost & found}
+        return [
+            (section, f"{word} `{line or section}`")
+            for word, lines in wrong.items()
+            for section, line in sorted(lines)
+        ]
 
 
 class DryRunCliTransaction(CliTransaction):

@@ -46,6 +46,11 @@ def without_checksum(line: str) -> str:
     return _CHECKSUM.sub("", line) if MASK in line else line
 
 
+def plain(lines: Collection[Line]) -> set[Line]:
+    """Return the lines as the comparison of whole configurations masks them."""
+    return {(without_checksum(heading), without_checksum(line)) for heading, line in lines}
+
+
 def lines_of(sections: Configuration) -> set[Line]:
     return {(heading, line) for heading, lines in sections.items() for line in ("", *lines)}
 

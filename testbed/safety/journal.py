@@ -49,6 +49,8 @@ class CliRecord(BaseModel, extra="forbid"):
     after: dict[str, list[str]] | None = None
     is_whole: bool = False
     """Whether the switch took all its lines, and has had none of the undo."""
+    unmarked: list[str] = []
+    """The ports whose mark of the lock its lines, or its undo, may have typed over."""
 
 
 class JournalRecord(_Version1):

@@ -83,11 +83,11 @@ class SwitchLock:
             self._send(self._timer.extend if self._timer else [])
             self._mark(held, LEASE_MINUTES)
 
-    def mend(self, ports: Sequence[Port]) -> None:
+    def mend(self, names: Sequence[str]) -> None:
         """Mark again those of these ports whose mark a test has typed over."""
-        if self._journal.is_open and ports:
+        if names:
             marked = self.marked_ports()
-            if lost := [port for port in ports if port not in marked]:
+            if lost := [p for p in self._platform.ports if p.name in names and p not in marked]:
                 self._mark(lost, LEASE_MINUTES)
 
     def take_again(self) -> None:

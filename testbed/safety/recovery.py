@@ -79,11 +79,12 @@ def _missing_marks(switch: Switch) -> Iterator[str]:
     if not marked:
         yield "none of its ports has that run's lock"
         return
+    typed_over = {name for cli in record.cli for name in cli.unmarked}
     # Whoever finishes a failed restore by hand may have put some descriptions back already.
     has_failed = (mark := read_mark(labels[marked[0]])) and mark.until == "restored"
     for port, label in labels.items():
         is_put_back = has_failed and label == record.labels.get(port.name)
-        if port not in marked and not (is_put_back or port in switch.cli.touched_ports):
+        if port not in marked and not (is_put_back or port.name in typed_over):
             yield f"{port.name} no longer has that run's lock; its description is {label!r}"
 
 
@@ -96,5 +97,5 @@ def _close_quietly(switch: Switch, force: bool) -> None:
             record.cancel_timer = []
         if not record.different:
             record.configuration = {}
+        record.cli.clear()
     record.parts.clear()
-    record.cli.clear()

@@ -1,7 +1,7 @@
-"""The whole configuration of a bridge: its links, VLANs, addresses and nftables rules."""
+"""The whole configuration of a bridge: its links, VLANs, addresses, queues and nftables rules."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -28,10 +28,31 @@ def whole(tools: LinuxTools, mac_table: Settings) -> Configuration:
         if "port" in keys:
             line = f"fdb {address} {keys['kind']}"
             sections.setdefault(f"interface {keys['port']}", []).append(line)
+    for name, line in (*_addresses(tools), *_traffic_control(tools)):
+        if (section := BRIDGE if name == tools.bridge else f"interface {name}") in sections:
+            sections[section].append(line)
     with suppress(Rejected):  # Only ACL cases need nftables.
         rules = tools.shell.send(tools.shell.command("nft", "-s", "list", "ruleset", "bridge"))
         sections |= sections_of(line for line in rules.splitlines() if line != "}")
     return sections
+
+
+def _addresses(tools: LinuxTools) -> Iterator[tuple[str, str]]:
+    """Yield each IP address that was set by hand, after its interface's name."""
+    command = tools.shell.command("ip", "-o", "address", "show", "permanent", "scope", "global")
+    yield from re.findall(r"(?m)^\d+: (\S+)\s+(inet6? \S+)", tools.shell.send(command))
+
+
+def _traffic_control(tools: LinuxTools) -> Iterator[tuple[str, str]]:
+    """Yield each queueing discipline and filter that was added, after its interface's name."""
+    shell = tools.shell
+    with suppress(Rejected):  # The host may have no `tc`.
+        listed = shell.send(shell.command("tc", "qdisc", "show"))
+        for kind, name, rest in re.findall(r"(?m)^qdisc (\w+) (?!0:)\w+: dev (\S+) (.*)", listed):
+            yield name, " ".join(["qdisc", kind, *re.sub(r"refcnt \d+", "", rest).split()])
+            for side in {"ingress": ["ingress"], "clsact": ["ingress", "egress"]}.get(kind, []):
+                filters = shell.send(shell.command("tc", "filter", "show", "dev", name, side))
+                yield from ((name, line) for line in map(str.strip, filters.splitlines()) if line)
 
 
 def _links(tools: LinuxTools, which: str) -> list[dict[str, Any]]:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
+from testbed.errors import Rejected
 from testbed.platforms.base import Configuration, Settings
 from testbed.platforms.ovs.tools import OvsTools
 from testbed.platforms.parsing import Unreadable
@@ -11,6 +13,11 @@ from testbed.platforms.parsing import Unreadable
 _STATE = re.compile(
     r"_uuid|name|.*(?:status|statistics)|link_.*|cfm_(?:fault|flap_count|health|remote.*)"
     r"|bond_active_slave|lacp_current|duplex|error|ifindex|mac_in_use|mtu|datapath_(?:id|version)"
+    r"|(?:cur|next)_cfg|\w+_(?:types|version)|dpdk_initialized|datapaths|is_connected|role"
+)
+_OTHER_TABLES = (
+    *("open_vswitch", "mirror", "qos", "queue", "controller", "flow_table"),
+    *("netflow", "sflow", "ipfix"),
 )
 _EMPTY = ("[]", "{}", '""')
 
@@ -29,17 +36,32 @@ def whole(tools: OvsTools, static_addresses: Settings) -> Configuration:
             sections["interface " + port["name"].strip('"')] = _lines(port) + sorted(lines)
     for address, keys in sorted(static_addresses.items()):
         sections.setdefault(f"interface {keys['port']}", []).append(f"static address {address}")
+    sections |= _other_rows(tools)
+    with suppress(Rejected):  # The bridge may not speak this version of OpenFlow.
+        _, *groups = tools.shell.send(tools.ofctl("dump-groups", tools.bridge)).splitlines() or [""]
+        sections["groups"] = sorted(map(str.strip, groups))
     sections["flows"] = sorted(line for line in tools.flows() if "_timeout=" not in line)
     return sections
 
 
+def _other_rows(tools: OvsTools) -> dict[str, list[str]]:
+    """Read the daemon's own settings, and the rows that bridges and ports refer to."""
+    lists = [word for table in _OTHER_TABLES for word in ("--", "list", table)]
+    output = tools.shell.send(tools.vsctl(*lists))
+    rows = map(_columns, re.split(r"(?m)^(?=_uuid )", output)[1:])
+    return {f"row {row['_uuid']} {row.get('name', '')}".strip(): _lines(row) for row in rows}
+
+
 def _rows(tools: OvsTools, *words: str) -> Iterator[dict[str, str]]:
     command = tools.vsctl("list", *words)
-    for record in tools.shell.send(command).strip().split("\n\n"):
-        row = dict(re.findall(r"(?m)^(\w+) *: (.*)", record))
+    for row in map(_columns, tools.shell.send(command).strip().split("\n\n")):
         if not {"_uuid", "name"} <= row.keys():
             raise Unreadable(command, "a row has no name", "")
         yield row
+
+
+def _columns(record: str) -> dict[str, str]:
+    return dict(re.findall(r"(?m)^(\w+) *: (.*)", record))
 
 
 def _lines(row: dict[str, str]) -> list[str]:
