@@ -17,13 +17,14 @@ def test_the_readme_shows_a_real_failure(tmp_path):
 
 
 def test_the_example_test_and_scenario_pass(tmp_path):
-    source = "\n".join(examples("docs/writing-tests.md", "python"))
+    pages = "docs/writing-tests.md", "docs/commands.md"
+    source = "\n".join(text for page in pages for text in examples(page, "python"))
     (tmp_path / "test_example.py").write_text(source)
     for number, text in enumerate(examples("docs/scenarios.md", "yaml")):
         (tmp_path / f"example_{number}.yaml").write_text(text)
     assert hil("validate", ".", cwd=tmp_path).returncode == 0
     assert hil("run", ".", "--lab", "mock-ring", cwd=tmp_path).returncode == 0
-    assert results(tmp_path)["counts"]["passed"] == 6
+    assert results(tmp_path)["counts"]["passed"] == 7
 
 
 @pytest.mark.parametrize(("page", "name"), [("labs", "bench-1"), ("mock", "leaky")])

@@ -60,7 +60,7 @@ def test_they_pass_and_leave_no_trace(lab, tmp_path):
     run = hil("run", *EXAMPLES, "--lab", file, cwd=tmp_path)
     assert run.returncode == 0, run.stdout + run.stderr
     tests = sum(len(re.findall(r"(?m)^def test_", one.read_text())) for one in EXAMPLES)
-    assert [case["verdict"] for case in results(tmp_path)["cases"]] == ["passed"] * tests
+    assert results(tmp_path)["counts"]["passed"] == tests
     assert "has changed since" not in run.stdout
     assert dump() == found
 

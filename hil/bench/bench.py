@@ -185,6 +185,8 @@ class Bench(Checks):
         data_plane = self._case.session.data_plane
         began = data_plane.now()
         for _ in attempts(data_plane, within):
+            for switch in self._case.session.switches.values():
+                switch.renew()
             if result := condition():
                 self._case.log(f"the condition holds after {data_plane.now() - began:.1f} s")
                 return result

@@ -65,7 +65,8 @@ class DryRun(LifeCycle):
 
 def _rests_on_a_reply(item: pytest.Item, raised: pytest.ExceptionInfo[BaseException]) -> bool:
     """Whether a test may have ended only because `bench.show` read an unchanged switch."""
-    has_shown = CASE in item.stash and item.stash[CASE].has_shown
+    case = item.stash.get(CASE, None)
+    has_shown = case is not None and case.has_shown
     return has_shown and raised.errisinstance((AssertionError, LookupError, Rejected))
 
 

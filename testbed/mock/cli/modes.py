@@ -1,11 +1,10 @@
 """Moving between modes, and the exec commands that every dialect has."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 from testbed.mock.cli.feature import CliMode
-from testbed.mock.cli.grammar import CommandRejected, CommandTable
+from testbed.mock.cli.grammar import CommandTable
 from testbed.mock.cli.session import CliSession, CoreMode
 
 _PRIVILEGED = ("clear", "configure", "show running-config", "show archive")
@@ -37,17 +36,6 @@ def take_secret(session: CliSession, line: str) -> str:
 def configure_terminal(session: CliSession) -> str:
     session.move_to(CoreMode.GLOBAL)
     return "Enter configuration commands, one per line.  End with CNTL/Z."
-
-
-def running_config_commands(whole: Callable[[CliSession], str]) -> CommandTable:
-    def including(session: CliSession, expression: str) -> str:
-        try:
-            pattern = re.compile(expression)
-        except re.error:
-            raise CommandRejected("% Failed to compile regular expression.") from None
-        return "\n".join(filter(pattern.search, whole(session).splitlines()))
-
-    return {"show running-config": whole, "show running-config | include TEXT": including}
 
 
 def set_width(session: CliSession, columns: int) -> None:

@@ -1,5 +1,8 @@
 """Runs typed lines: finds each one's command in the current mode, and returns its reply."""
 
+import re
+from itertools import dropwhile, filterfalse
+
 from testbed.mock.cli import grammar
 from testbed.mock.cli.arguments import PORT_SHAPE
 from testbed.mock.cli.grammar import Argument, CommandRejected, Handler, InvalidInput
@@ -8,6 +11,7 @@ from testbed.mock.cli.session import CliSession, CoreMode
 from testbed.mock.port_names import short_name
 
 _TOP_MODES = (CoreMode.USER, CoreMode.EXEC, CoreMode.GLOBAL, CoreMode.SESSION)
+_FILTERED = re.compile(r"(?i)(\s*sh(?:ow?)? [^|]*?) *\| *(\w+) +(.+)")
 
 
 class CliShell:
@@ -37,6 +41,8 @@ class CliShell:
         """Run a command, and return what it prints or raise `CommandRejected`."""
         if not line.strip() or line.lstrip().startswith("!"):
             return ""
+        if (piped := _FILTERED.fullmatch(line)) and (kind := _filter_named(piped[2])):
+            return _filtered(self.execute(piped[1]), kind, piped[3])
         try:
             handler, arguments = self._find(line)
         except grammar.CliSyntaxError as error:
@@ -80,3 +86,18 @@ class CliShell:
         if port is None or port not in self.session.settings.interfaces:
             raise ValueError(text)
         return port
+
+
+def _filter_named(word: str) -> str | None:
+    return next((n for n in ("include", "exclude", "begin") if n.startswith(word.lower())), None)
+
+
+def _filtered(output: str, kind: str, expression: str) -> str:
+    try:
+        matches = re.compile(expression).search
+    except re.error:
+        raise CommandRejected("% Failed to compile regular expression.") from None
+    lines = output.splitlines()
+    if kind == "begin":
+        return "\n".join(dropwhile(lambda line: not matches(line), lines))
+    return "\n".join((filter if kind == "include" else filterfalse)(matches, lines))

@@ -11,7 +11,7 @@ from testbed.mock.cli import (
 )
 from testbed.mock.cli.dialect import MockDialect
 from testbed.mock.cli.grammar import Ambiguous, CliSyntaxError, Incomplete
-from testbed.mock.cli.modes import running_config_commands, set_length, set_width
+from testbed.mock.cli.modes import set_length, set_width
 from testbed.mock.cli.show import config_sections, port_config, show_log
 from testbed.mock.dialects import eos_sessions
 
@@ -114,7 +114,7 @@ _EXEC: CommandTable = {
     "terminal width SIZE": _set_width,
     "show interfaces [PORT] status": _show_status,
     "show logging 100": show_log,
-    **running_config_commands(_show_config),
+    "show running-config": _show_config,
     "show running-config interfaces PORT": _show_port_config,
     "show version": _show_version,
 }

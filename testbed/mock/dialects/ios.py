@@ -3,7 +3,6 @@
 from testbed.mock.cli import CliSession, CommandTable, CoreMode, FeatureCli, number, port_fields
 from testbed.mock.cli.dialect import MockDialect
 from testbed.mock.cli.grammar import Ambiguous, CliSyntaxError, Incomplete
-from testbed.mock.cli.modes import running_config_commands
 from testbed.mock.cli.show import config_sections, port_config, show_log
 from testbed.mock.dialects import ios_archive
 from testbed.mock.port_names import megabits
@@ -94,7 +93,7 @@ def _syntax_error(error: CliSyntaxError, line: str, indent: int) -> str:
 _SHOW: CommandTable = {
     "show interfaces [PORT] status": _show_status,
     "show logging": show_log,
-    **running_config_commands(_show_config),
+    "show running-config": _show_config,
     "show running-config interface PORT": _show_port_config,
     "show version": _show_version,
 }

@@ -3,7 +3,6 @@
 from testbed.mock.cli import CliSession, CommandTable, FeatureCli, number, port_fields
 from testbed.mock.cli.dialect import MockDialect
 from testbed.mock.cli.grammar import Ambiguous, CliSyntaxError, Incomplete
-from testbed.mock.cli.modes import running_config_commands
 from testbed.mock.cli.show import PORTS_PLACE, config_sections, date, port_config, show_log
 from testbed.mock.port_names import long_name
 
@@ -103,7 +102,7 @@ _EXEC: CommandTable = {
     "terminal dont-ask": lambda s: None,  # The mock never asks.
     "show interface [PORT] status": _show_status,
     "show logging last 100": show_log,
-    **running_config_commands(_show_config),
+    "show running-config": _show_config,
     "show running-config interface PORT": _show_port_config,
     "show version": _show_version,
 }

@@ -54,7 +54,9 @@ def test_what_is_no_command_is_refused(commands):
 def test_show_gives_text_or_rows(judge, tmp_path):
     def test(bench):
         bench.configure(Cli("vlan 900\n name lab"))
-        assert "lab" in bench.show("sh vlan brief | include 900|901")
+        assert bench.show("sh vlan brief | include 900|901").split() == ["900", "lab", "active"]
+        assert bench.show("show vlan brief | begin ^900").startswith("900")
+        assert "lab" not in bench.show("show vlan brief | ex 900")
         rows = bench.show("show vlan brief", VLANS)
         assert {"vlan": "900", "name": "lab"} in rows
         (file := tmp_path / "vlans.textfsm").write_text(VLANS.replace("\n    ", "\n").lstrip())
@@ -139,6 +141,14 @@ SHELLS = {
     "ovs": ("ovs-vsctl set port p1 other_config:a=1", "ovs-vsctl remove port p1 other_config a"),
     "linux": ("tc qdisc add dev p1 ingress # Any line", "tc qdisc del dev p1 ingress"),
 }
+OF_A_PORT = {
+    "ovs": "ovs-vsctl set Interface p1 lldp:enable=true",
+    "linux": "ip link set p1 mtu 900",
+}
+BEYOND_A_PORT = [
+    *("ovs-vsctl set port p1 tag=20", "ovs-vsctl set port p1 protected=true -- del-port p9"),
+    *("ip link set p1 master br1", "ip link set p1 up; ip link set p9 up"),
+]
 CHANGING = [
     *("ovs-vsctl show -- del-br br0", "ovs-appctl fdb/flush", "ovs-ofctl del-flows br0", ""),
     *("ip link set p1 down", "ip link show; true", "cat x > y", "cat $(true)", "cat x | sh"),
@@ -157,6 +167,9 @@ def test_in_a_shell(name):
         assert not any(map(rules.is_read_only, CHANGING))
         assert rules.is_read_only(read := "ip -br link show | grep 'p1\\|p2'")
         assert len(rules.show(read).splitlines()) == 2
+        assert rules.first_outside([OF_A_PORT[name]], ["p1"], []) is None
+        for command in OF_A_PORT[name].replace("p1", "p9"), *BEYOND_A_PORT:
+            assert rules.first_outside([command], ["p1"], []) == command
         with pytest.raises(Rejected):
             rules.show("ip link show dev absent | grep x")
         for setting, said in [

@@ -243,6 +243,20 @@ def test_a_restart_that_loses_everything_leaves_the_lock_and_the_journal_true():
     assert (world.configuration(), journals()) == (found, [])
 
 
+def test_a_cli_goes_to_the_switch_that_it_names_or_else_to_all():
+    world = World("ring")
+    found = world.configuration()
+    with bench_of(world) as bench:
+        a, _, b, _ = ports = bench.network("a ab", "b ba", links=["ab ba"])
+        (red,) = bench.vlans(1)
+        bench.configure(*(Access(port, red) for port in ports), Cli("vlan 900", switch=b.switch))
+        bench.configure(Cli("vlan 901"))
+        for port, vlans in (a, ["901"]), (b, ["900", "901"]):
+            shown = bench.show("show vlan brief | include ^90", switch=port.switch)
+            assert [line.split()[0] for line in shown.splitlines()] == vlans
+    assert world.configuration() == found
+
+
 def test_only_a_journal_with_a_cli_is_of_version_3():
     world = World()
     with held(world) as switch:
