@@ -48,7 +48,7 @@ def outcomes(lab: Lab, session: LabSession) -> Iterator[Outcome]:
     yield _outcome("labels", partial(_labels, platform))
     run = _SampleRun(lab, session)
     try:
-        for one in _samples(lab, switch.name, *vlans[:2]):
+        for one in samples(lab, switch.name, *vlans[:2]):
             yield (outcome := _outcome(one.name, partial(run.take, one)))
             if outcome.status == "failed":  # The rest would build on it.
                 break
@@ -57,7 +57,8 @@ def outcomes(lab: Lab, session: LabSession) -> Iterator[Outcome]:
     yield _outcome("all is as it was found", run.is_undone)
 
 
-def _samples(lab: Lab, switch: str, red: int, blue: int) -> Iterator[Sample]:
+def samples(lab: Lab, switch: str, red: int, blue: int) -> Iterator[Sample]:
+    """Yield the samples of every feature, each to be applied on top of the last."""
     ports, links = lab.tester_ports(switch), lab.link_ports(switch)
     a, b, *_ = ports
     no_loops = [Link(port, up=False) for port in links]

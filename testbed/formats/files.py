@@ -45,10 +45,10 @@ def too_large(path: Path, most: int) -> InputError:
     return InputError(f"{path}: it is too large: over {most // 10**6} MB")
 
 
-def read_text(path: Path, *, verbatim: bool = False) -> str:
+def read_text(path: Path, *, verbatim: bool = False, allow_nul: bool = False) -> str:
     """Read a text file. Unless `verbatim`, normalise line ends, spaces, accents and colours."""
     text = _decoded(read_bytes(path))
-    if text is None or ("\0" in text and not verbatim):
+    if text is None or ("\0" in text and not allow_nul):
         raise InputError(f"{path}: it is not text in UTF-8, UTF-16, GB18030 or Windows-1252")
     text = text.lstrip("\ufeff")
     if verbatim:

@@ -48,7 +48,7 @@ def output_in(path: Path, is_wanted: Callable[[str], bool]) -> Output:
 def _outputs(path: Path) -> Iterator[Output]:
     lines: list[tuple[int, str]] = []
     typed, is_closed = None, False
-    text = read_text(path, verbatim=True)
+    text = read_text(path, verbatim=True, allow_nul=True)  # A console pads with NUL.
     for number, line in _lines(path, text):
         if _NOISE.match(line):
             if lines and not lines[-1][1]:

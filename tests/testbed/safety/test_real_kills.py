@@ -9,9 +9,9 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from testbed.conformance.samples import samples
 
 from testbed.config import Config
+from testbed.conformance.checks import samples
 from testbed.emulated.lab import missing_packages
 from testbed.errors import Lacking
 from testbed.lab import load_lab
@@ -39,10 +39,10 @@ class Dying:
 
 def walk(lab, hardware):
     config, switch = Config(), hardware.switches[0]
-    for sample in samples(lab.tester_ports(switch.name), [], 100, 101):
-        if not ("vlans" in sample.needs and switch.platform.lacks_vlans):
+    for sample in samples(lab, switch.name, 100, 101):
+        if not (sample.needs_vlans and switch.platform.lacks_vlans):
             with suppress(Lacking):
-                switch.apply(changed := config.changed(*sample.changes))
+                switch.apply(changed := config.changed(*sample.settings))
                 config = changed
 
 
