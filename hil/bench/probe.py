@@ -59,6 +59,7 @@ class Probe:
     allowed: Sequence[Delivery] = ()
     may_be_lost: bool = False
     _in_full: Sequence[ExpectedCopies] = ()
+    """Only for what `allowed` cannot say: rewritten copies, or several on a port."""
 
     def arrives(self, delivery: Expectation, *or_else: Expectation) -> None:
         """The frame leaves exactly these ports, once each, with these tags.
@@ -72,8 +73,9 @@ class Probe:
         self.sent.rewritten.update(
             one for way in ways for copies in way.values() for one in copies if one.data
         )
-        self._in_full = ways
         self.allowed = [{port: copies[0].tag for port, copies in way.items()} for way in ways]
+        if ways != expected_copies(self):
+            self._in_full = ways
         self.watch(self)
 
     def is_dropped(self) -> None:
