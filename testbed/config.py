@@ -152,9 +152,11 @@ class Config:
         return str(port) if len(self.switches) > 1 else port.name
 
     def describe(self, port: Port) -> str:
-        shut = "" if self.is_up(port) else ", shut"
-        acl = ", ACL" if port in self.acls else ""
-        return f"{self.mode(port) or 'no VLAN'}{shut}{acl}"
+        """Return a port's mode, whether it is shut, and the labels of its other settings."""
+        shut = [] if self.is_up(port) else ["shut"]
+        others = (one for one in self.others.values() if port in one.touched_ports())
+        labels = [one.port_label for one in (self.acls.get(port), *others) if one]
+        return ", ".join([str(self.mode(port) or "no VLAN"), *shut, *filter(None, labels)])
 
 
 def _as_setting(change: object) -> Setting:

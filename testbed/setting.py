@@ -41,6 +41,8 @@ class Setting(ABC):
     """The key that names it in a scenario, and the field whose value follows that key."""
     is_hitless: ClassVar[bool] = False
     """Whether frames that pass before and after it must also pass while it is being made."""
+    port_label: ClassVar[str] = ""
+    """The word, if any, that follows the mode of its ports in a failure's table."""
 
     def applied_to(self, config: "Config") -> "Config":
         """Return the configuration with this setting made.

@@ -78,6 +78,7 @@ class Acl(Setting):
 
     key = "acl", "port"
     is_hitless = True
+    port_label = "ACL"
 
     port: Port
     family: Family

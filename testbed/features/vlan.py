@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from testbed.conformance.sample import Sample, SampleLab
 from testbed.platforms.driver import Driver
@@ -149,7 +149,7 @@ class State:
 class VlanDriver(Driver):
     """Sets ports' modes, and makes and deletes VLANs. Every platform is one."""
 
-    setting_types = Access, Trunk, DeleteVlan
+    setting_types: ClassVar[tuple[type[Setting], ...]] = Access, Trunk, DeleteVlan
 
     @property
     def lacks_vlans(self) -> str | None:

@@ -67,6 +67,9 @@ class Switch:
         """The VLANs that others have made or adopted since the run began."""
         self._vlans: frozenset[int] = frozenset()
         """Those that the switch may have from us."""
+        self._beside_modes: list[Setting] = []
+        """The settings of other features that the driver of VLANs has made."""
+        self._has_changed_only_modes = True
         self._transaction = partial(platform.transaction, send)
         parts = [part(*one, journal, self._transaction) for one in platform.drivers.items()]
         self._links = [one for one in parts if isinstance(one.driver, LinkDriver)]
@@ -143,6 +146,10 @@ class Switch:
         has_left_some = {part: self._hand_over(part, staying) for part, staying in wanted.items()}
         self._vlans |= vlans
         commands += self._commit(wanted)
+        kinds = self._vlan_part.driver.setting_types
+        beside_modes = [one for one in config.others.values() if isinstance(one, kinds)]
+        self._has_changed_only_modes = not (beside_modes or self._beside_modes)
+        self._beside_modes = beside_modes
         if has_left_some[self._vlan_part]:
             self._taken |= self.platform.vlans_in_use() & self._vlans - config.vlans
             self.scope.guard(config, self._taken)  # The case itself may have wanted it deleted.
@@ -171,8 +178,10 @@ class Switch:
         self._read_afresh()
 
     def unmet(self) -> list[str]:
-        """Read back the last change, ports' modes aside, and say what does not show yet."""
-        parts = [part for part in [*self._parts, *self._links] if part is not self._vlan_part]
+        """Read back the last change, and say what does not show yet. `observe` shows the modes."""
+        parts = [*self._parts, *self._links]
+        if self._has_changed_only_modes:
+            parts.remove(self._vlan_part)
         return [line for part in parts for line in part.unmet()]
 
     def settle(self) -> None:
