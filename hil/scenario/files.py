@@ -12,7 +12,7 @@ import yaml
 from hil.scenario import Scenario
 from hil.scenario.prediction import predict
 from hil.scenario.script import script_name, write_script
-from testbed.documents import load
+from testbed.documents import FieldError, load
 from testbed.errors import InputError
 from testbed.formats.files import read_text
 from testbed.formats.outputs import OutputFolder, print_note
@@ -74,7 +74,12 @@ def _texts(scenario: Scenario) -> dict[str, str]:
     text = yaml.dump(
         data, Dumper=_DUMPER, sort_keys=False, default_flow_style=None, allow_unicode=True
     )
-    return dict(zip(_names(scenario.id), (text, write_script(scenario)), strict=True))
+    try:
+        script = write_script(scenario)
+    except FieldError as error:  # A recipe's scenario has no file in which to show the place.
+        step = "".join(f", step {int(index) + 1}" for index in error.place[1:2])
+        raise InputError(f"{scenario.id}{step}: {error}") from None
+    return dict(zip(_names(scenario.id), (text, script), strict=True))
 
 
 def _is_as_saved(file: Path) -> bool:
