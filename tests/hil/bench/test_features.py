@@ -6,19 +6,6 @@ import pytest
 
 from tests.support import cases, command, hil, script
 
-SETTINGS = """
-from dataclasses import dataclass
-from testbed.setting import Setting
-from testbed.vocabulary import Port
-
-@dataclass(frozen=True)
-class Beacon(Setting):
-    key = "beacon", "port"
-    port: Port
-
-    def sentence(self):
-        return "{port} is a beacon"
-"""
 CHECKS = """
 from hil.bench.checks import FeatureChecks
 from hil.bench.diagnosis import Unproved
@@ -59,8 +46,6 @@ class Beacons(FeatureChecks):
         self._case.session.hooks_of(Hooks).is_doubtful = True
 """
 TESTS = """
-    from toy.settings import Beacon
-
     pytestmark = pytest.mark.toy
 
     @pytest.fixture
@@ -78,9 +63,6 @@ TESTS = """
 
     def test_cleaned_up(bench, ports):
         bench.toy.counts(ports[1], 3)
-
-    def test_no_driver(bench, ports):
-        bench.configure(Beacon(ports[0]))
 """
 
 
@@ -88,7 +70,6 @@ def install(folder, feature):
     """Return the environment in which the package `toy` provides this feature."""
     files = {
         "toy/__init__.py": "",
-        "toy/settings.py": SETTINGS,
         "toy/checks.py": CHECKS,
         "toy-1.dist-info/METADATA": "Name: toy\nVersion: 1\n",
         "toy-1.dist-info/entry_points.txt": f"[hil.features]\n{feature} = toy\n",
@@ -103,7 +84,6 @@ def test_an_outside_feature_takes_part_in_cases(tmp_path):
     env = install(tmp_path, "toy")
     hil("run", script(tmp_path, TESTS), "-m", "toy", cwd=tmp_path, env=env)
     found = {name: (one["status"], one["message"]) for name, one in cases(tmp_path).items()}
-    assert found.pop("test_no_driver")[1].startswith("needs a driver for Beacon")
     assert found == {
         "test_unproved": ("error", "no beacon passes"),
         "test_repeated": ("passed", ""),

@@ -1,0 +1,1 @@
+KEYWORDS = "muted?"

@@ -1,0 +1,3 @@
+from hil.mutation.feature import FeatureMutation
+
+MUTATION = FeatureMutation()
