@@ -1,6 +1,7 @@
 """Makes a failing scenario as small as it can be while it still fails."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from hil.scenario import Scenario
@@ -8,7 +9,7 @@ from hil.scenario.prediction import predict
 
 
 def shrink(scenario: Scenario, fails: Callable[[Scenario], bool]) -> Scenario:
-    """Take out one step, setting, rule, tag or field at a time, until none can go."""
+    """Take out one step, setting, rule, tag or field at a time, or join changes, until stuck."""
     data = scenario.model_dump(mode="json", exclude_defaults=True)
     passed_over = 0
     progress = False
@@ -36,6 +37,11 @@ def _sensible(data: Any) -> Scenario | None:
 def _reductions(data: dict[str, Any]) -> Iterator[dict[str, Any]]:
     for key in "steps", "ports", "vlans", "assumes":
         yield from (data | {key: smaller} for smaller in _without_one(data.get(key)))
+    steps = data["steps"]
+    for at, (first, second) in enumerate(pairwise(steps)):
+        if "configure" in first and "configure" in second:
+            joined = {"configure": first["configure"] + second["configure"]}
+            yield data | {"steps": [*steps[:at], joined, *steps[at + 2 :]]}
 
 
 def _without_one(data: Any) -> Iterator[Any]:
