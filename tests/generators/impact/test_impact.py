@@ -255,7 +255,7 @@ def test_some_lines_reach_every_case(edited, old, new, risk):
 
 
 @pytest.mark.parametrize(
-    "line", [" storm-control broadcast level 1", " switchport protected", "linecard 1 off"]
+    "line", [" storm-control broadcast level 1", " power inline never", "linecard 1 off"]
 )
 def test_an_unknown_line_is_reported_and_raises_the_risk(edited, line):
     impact = edited("vlan 10\n!", f"vlan 10\n{line}\n!")
