@@ -18,6 +18,7 @@ from hil.frames import (
 from testbed.cli_setting import Cli
 from testbed.features.acl import Acl, Deny, Permit, RemoveAcl
 from testbed.features.fdb import Ageing, StaticMac
+from testbed.features.isolation import Isolated
 from testbed.features.stp import BridgePriority, SpanningTree, StpPort
 from testbed.features.vlan import Access, DeleteVlan, Trunk
 from testbed.setting import Link
@@ -34,6 +35,7 @@ __all__ = [
     "DeleteVlan",
     "Deny",
     "Frame",
+    "Isolated",
     "Link",
     "Permit",
     "RemoveAcl",

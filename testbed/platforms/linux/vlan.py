@@ -1,9 +1,11 @@
-"""Ports' modes and VLANs."""
+"""Ports' modes, VLANs and isolation."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from testbed.config import Access, Config, PortMode, Trunk, invalid_ids
+from testbed.errors import Lacking
+from testbed.features.isolation import Isolated, isolated_ports
 from testbed.platforms.base import Settings, State
 from testbed.platforms.linux.replies import IpLink
 from testbed.platforms.linux.tools import BRIDGE, LinuxTools
@@ -19,6 +21,8 @@ ORDINARY_PORT = {
 
 class LinuxVlans(ShellPlatform):
     """The part of `LinuxBridge` that drives VLANs. A port's keys are its flags and its VLANs."""
+
+    setting_types = (*ShellPlatform.setting_types, Isolated)
 
     _trunks: frozenset[Port] = frozenset()
     """The kernel cannot tell an access port from a trunk with only a native VLAN."""
@@ -56,12 +60,18 @@ class LinuxVlans(ShellPlatform):
         return State(Config().changed(*filter(None, modes)), waiting)
 
     def settings(self, config: Config) -> Settings:
+        flags = {port.name: ORDINARY_PORT for port in config.ports}
+        for port in isolated_ports(config):
+            if not self._can_isolate:
+                raise Lacking("needs isolated ports, which the switch's kernel or iproute2 lacks")
+            flags[port.name] = ORDINARY_PORT | {"isolated": "on"}
         if self.lacks_vlans or not config.ports:
-            return {port.name: ORDINARY_PORT for port in config.ports}
+            return flags
         self._trunks = frozenset(p for p, mode in config.ports.items() if isinstance(mode, Trunk))
         # There is no VLAN database here: deleting a VLAN means taking every port out of it.
         return {BRIDGE: {"vlan_filtering": "1"}} | {
-            port.name: ORDINARY_PORT | _membership(mode if invalid_ids(mode) else config.mode(port))
+            port.name: flags[port.name]
+            | _membership(mode if invalid_ids(mode) else config.mode(port))
             for port, mode in config.ports.items()
         }
 
@@ -72,6 +82,10 @@ class LinuxVlans(ShellPlatform):
         if BRIDGE in new and new[BRIDGE] != old[BRIDGE]:
             commands.append(self.tools.set_bridge("vlan_filtering", new[BRIDGE]["vlan_filtering"]))
         return commands
+
+    @cached_property
+    def _can_isolate(self) -> bool:
+        return all("isolated" in _flags(row) for row in self.tools.interfaces().values())
 
 
 def _flags(row: IpLink) -> dict[str, str]:

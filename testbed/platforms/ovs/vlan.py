@@ -1,10 +1,11 @@
-"""Ports' modes and VLANs, in the Port table."""
+"""Ports' modes, VLANs and isolation, in the Port table."""
 
 import re
 from functools import cached_property
 
 from testbed.config import Access, Config, PortMode, Trunk, invalid_ids
 from testbed.errors import BenchError, unknown
+from testbed.features.isolation import Isolated, isolated_ports
 from testbed.platforms.base import Settings, State
 from testbed.platforms.ovs.tools import OvsTools
 from testbed.platforms.parsing import Row, Unreadable, parse
@@ -25,7 +26,9 @@ NO_VLAN = {"vlan_mode": "trunk", "tag": EMPTY, "trunks": "[4095]", "protected": 
 
 
 class OvsVlans(ShellPlatform):
-    """The part of `OpenVSwitch` that drives VLANs."""
+    """The part of `OpenVSwitch` that drives VLANs, and isolation, as both set `protected`."""
+
+    setting_types = (*ShellPlatform.setting_types, Isolated)
 
     @cached_property
     def tools(self) -> OvsTools:
@@ -61,9 +64,10 @@ class OvsVlans(ShellPlatform):
         return State(Config().changed(*filter(None, modes)), waiting)
 
     def settings(self, config: Config) -> Settings:
+        isolated = isolated_ports(config)
         # There is no VLAN database here: deleting a VLAN means taking every port out of it.
         return {
-            port.name: {"protected": "false"}
+            port.name: {"protected": "true" if port in isolated else "false"}
             | _columns(mode if invalid_ids(mode) else config.mode(port))
             for port, mode in config.ports.items()
         }

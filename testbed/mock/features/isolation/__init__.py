@@ -1,0 +1,3 @@
+"""The mock's protected ports, which only the IOS dialect has."""
+
+RANK = 5
