@@ -11,6 +11,7 @@ from hil.mutation.mutated_case import MutatedCase
 from hil.mutation.progress import Progress
 from hil.mutation.score import Mutant, Score
 from hil.mutation.suite import Suite, Trial, passing
+from testbed.cli_setting import Cli
 from testbed.errors import BenchError, Lacking
 from testbed.features import features
 from testbed.lab import Lab
@@ -18,6 +19,7 @@ from testbed.profile import TRAITS
 
 HINT = "Check something that this step decides, or leave the step out."
 NO_EFFECT = "mutation(s) change no behaviour"
+UNPREDICTABLE = "case(s) have a Cli, whose effect cannot be predicted"
 REFUSED = "mutation(s) cannot be made on this lab"
 
 
@@ -52,7 +54,10 @@ def score_configuration(
             mutants.append(_mutant(suite, mutation, trial))
             progress.judged(mutants[-1])
     if not mutants:
-        raise BenchError("nothing to mutate: no case has a step that changes behaviour")
+        cause = "no case has a step that changes behaviour"
+        if left_out[UNPREDICTABLE]:
+            cause += f"; {left_out[UNPREDICTABLE]} {UNPREDICTABLE}"
+        raise BenchError(f"nothing to mutate: {cause}")
     notes = [f"{count} {what}, and do not count" for what, count in left_out.items() if count]
     if sample:
         notes.append(f"a sample of {len(cases)} case(s), with --seed {seed}")
@@ -73,6 +78,9 @@ def _run(
 
 def _with_effect(case: MutatedCase, left_out: Counter[str]) -> Iterator[ConfigMutant]:
     """Yield the mutations that change behaviour at some time while they hold."""
+    if any(config.settings_of(Cli) for config in case.configs):
+        left_out[UNPREDICTABLE] += 1
+        return
     stated = case.session.profile.traits
     traits = {name: name in stated and stated[name].value for name in TRAITS}
     for mutation in config_mutants(case.configs):

@@ -137,6 +137,15 @@ def test_the_lines_are_in_the_dry_run_and_the_transcript(tmp_path):
         assert line in transcript
 
 
+def test_the_configuration_of_a_case_with_a_cli_is_not_mutated(tmp_path):
+    source = """
+    def test_it(bench):
+        bench.configure(Access(*bench.ports(1), *bench.vlans(1)), Cli("vlan 900"))
+    """
+    run = hil("mutate", script(tmp_path, source), "--config", cwd=tmp_path)
+    assert "1 case(s) have a Cli" in run.stderr
+
+
 SHELLS = {
     "ovs": ("ovs-vsctl set port p1 other_config:a=1", "ovs-vsctl remove port p1 other_config a"),
     "linux": ("tc qdisc add dev p1 ingress # Any line", "tc qdisc del dev p1 ingress"),
