@@ -26,11 +26,11 @@ class Lineup(NamedTuple):
     real: Letter
 
 
-def line_up(scenario: Scenario, key: object) -> Lineup:
+def line_up(scenario: Scenario, key: object, taken: Letter | None = None) -> Lineup:
     """The same key gives the real test the same letter, so that a recorded choice stays right."""
     aliases: Aliases = {}
     real, rng = tell_steps(scenario, aliases), Random(files.digest(key))
-    place = rng.randrange(len(LETTERS))
+    place = rng.choice([index for index, letter in enumerate(LETTERS) if letter != taken])
     tests = [_lines(real)]
     for story in chain(_near_misses(scenario, real, aliases), _unrelated(scenario, rng)):
         if _lines(story) not in tests:

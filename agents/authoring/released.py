@@ -1,5 +1,6 @@
 """Migrates what version 1 of the agents stored: checkpoints, and the writer's recorded replies."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,6 @@ from agents.authoring.drafts import DraftData
 from agents.model import one_line
 from agents.model.recordings import Recording, recordings_of
 from generators.gates.mock_runs import word_overlap
-from generators.gates.requirement_words import required_numbers
 from hil.scenario.model import can_be_variable
 from testbed.errors import InputError
 
@@ -17,7 +17,6 @@ StoredData = dict[str, Any]
 
 _SHARED = ("id", "problem", "trace", "setting", "is_single", "is_approved", "round", "feedback")
 _CHANGES = ("configure", "flush", "hear")
-_LEAST_OVERLAP = 0.75  # The writer was told "port a" for a port's name.
 
 
 def migrated_study(data: Any) -> Any:
@@ -65,9 +64,8 @@ class ReleasedReplies:
     def draft_for(self, assignment: Assignment, round: int) -> DraftData:
         """Return the last reply. If the gates refuse it, later rounds get the ones before it."""
         replies = sorted(
-            (one for one in self._recordings if _fit(one, assignment) >= _LEAST_OVERLAP),
+            (one for one in self._recordings if _fits(one, assignment.text)),
             key=lambda one: (
-                -_fit(one, assignment),
                 -word_overlap(assignment.text, " ".join(one.input["task"])),
                 not one.input["feedback"],
                 bool(one.input["previous"]),  # The last round was not shown the one before it.
@@ -81,15 +79,20 @@ class ReleasedReplies:
         return _draft(last.input["feature"], assignment.text, _completed(last.reply["steps"]))
 
 
-def _fit(recording: Recording, assignment: Assignment) -> float:
-    """A recording fits if it has the requirement's numbers and nearly all of its words."""
-    text = recording.input["requirement"] or recording.input["task"][0]
-    if text == assignment.text:
-        return 2 if isinstance(recording.reply, dict) else 0
-    ours, theirs = (required_numbers(one, None) for one in (assignment.text, text))
-    if ours != theirs or "port a" not in text or not isinstance(recording.reply, dict):
-        return 0
-    return word_overlap(f"port {assignment.text}", text)
+def _fits(recording: Recording, text: str) -> bool:
+    theirs = recording.input["requirement"] or recording.input["task"][0]
+    return isinstance(recording.reply, dict) and _words(theirs) == _words(text)
+
+
+def _words(text: str) -> list[str]:
+    """Return a requirement's words, less those that version 1 changed before it told the writer.
+
+    It called the ports "port a" and "port b", and joined the steps of Gherkin into one sentence.
+    """
+    plain = re.sub(r"(?m)^\s*(Scenario|Example)[\w ]*:.*", "", text).lower()
+    plain = re.sub(r"\bport [a-z]\b|\b(port )?(?!vlan|ipv)[a-z]+-?[0-9][0-9/]*", " ", plain)
+    joints = ("given", "when", "then", "and", "but")
+    return [word for word in re.findall(r"\w+", plain) if word not in joints]
 
 
 def _is_version_1(data: Any, key: str) -> bool:

@@ -188,10 +188,13 @@ def _after_gates(work: Work, outcome: Gated | Denied | FieldError) -> tuple[str,
 
 
 def _judge(work: Work, hands: StageContext[Workspace]) -> tuple[bool, Choice]:
+    """The reviewer must find the test twice, under two letters, so that guessing seldom passes."""
     assert work.scenario
     key = work.assignment.task | {"draft": work.draft}
     lineup = hands.use(line_up, work.scenario, key)
-    choice = hands.ask(roles.reviewer(key, lineup.tests))
+    if (choice := hands.ask(roles.reviewer(key, lineup.tests))).test == lineup.real:
+        lineup = line_up(work.scenario, key := key | {"again": True}, taken=lineup.real)
+        choice = hands.ask(roles.reviewer(key, lineup.tests))
     return choice.test == lineup.real, choice
 
 

@@ -63,7 +63,7 @@ def test_generate_gives_the_writer_an_outline_as_data_and_no_recipe_stands_in(
     cast = play(server, writer=[isolation("b", quote="no one else"), answer("unclear")])
     done = hil_here("generate", "--out=out", "-k", "flooding_", "--limit=2", *ROLES)
     assert done.status == 2
-    assert cast.asked == ["writer", "reviewer", "writer", "auditor"]
+    assert cast.asked == ["writer", "reviewer", "reviewer", "writer", "auditor"]
     assert '"facts":["vlan.flooding",' in cast.prompts["writer"]
     (path,) = tmp_path.glob("out/*.yaml")
     assert str(load_scenario(path).author) == "model writer"
@@ -81,7 +81,7 @@ def test_write_goes_on_past_a_contradiction_and_stays_under_out(
     assert done.status == 2
     assert f"hil: {CROSSING}: possible contradiction. The oracle: " in done.err
     assert "note: Ask Bo.: not a requirement" in done.err
-    assert done.out.splitlines()[-4].split() == ["all", "10", "0", "1,000", "100"]
+    assert done.out.splitlines()[-4].split() == ["all", "11", "0", "1,100", "110"]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "spec.md"]
     assert not list(Path(os.environ["XDG_STATE_HOME"]).iterdir())
     assert not any(server.key in p.read_text() for p in tmp_path.rglob("*") if p.is_file())
@@ -130,7 +130,7 @@ def test_a_killed_run_resumes_without_paying_again(server, hil_here, tmp_path, f
     assert cast.asked == ["analyst"]
     cast = play(server)
     assert hil_here(*WRITE).status == 0
-    assert cast.asked == ["writer", "reviewer", "planner", "auditor"]
+    assert cast.asked == ["writer", "reviewer", "reviewer", "planner", "auditor"]
 
 
 def test_a_recording_outlives_a_change_of_the_reference_and_the_graph(

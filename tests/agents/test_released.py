@@ -34,12 +34,20 @@ def test_a_recording_replays_with_no_server(hil_here, tmp_path, few_faults):
 
 @pytest.mark.parametrize(
     "text",
-    ["An ACL on p2 must drop TCP traffic to port 22.", "A broadcast must not leave a trunk."],
+    [
+        "An ACL on p2 must drop TCP traffic to port 22.",
+        "An ACL on p2 must not drop TCP traffic to port 23.",
+    ],
 )
 def test_no_other_requirement_gets_a_recorded_reply(hil_here, text):
     missed = hil_here("write", text, "--out=out", "--replay", RECORDED)
     assert missed.status == 2
     assert f"has no recording for {text!r}" in missed.err
+
+
+def test_a_port_may_have_any_name(hil_here, few_faults):
+    text = "An ACL on Gi1/0/2 must drop TCP traffic to port 23."
+    assert hil_here("write", text, "--out=out", "--replay", RECORDED).status == 0
 
 
 def test_a_case_shows_its_old_reading_and_can_be_approved(hil_here, folder):

@@ -167,7 +167,7 @@ def test_stories_take_every_branch_tool_and_part_of_a_prompt(tmp_path, few_fault
 
 def test_a_second_run_pays_for_nothing_that_is_done(tmp_path, few_faults):
     assert take(tmp_path, writer=[SILENT])[2].asked == ["analyst", "writer"]
-    assert take(tmp_path)[2].asked == ["writer", "reviewer", "planner", "auditor"]
+    assert take(tmp_path)[2].asked == ["writer", "reviewer", "reviewer", "planner", "auditor"]
     assert take(tmp_path)[2].asked == []
 
 
@@ -202,6 +202,12 @@ def test_a_reviewer_who_does_not_read_is_right_one_time_in_four(tmp_path, few_fa
     assert all(len({str(test) for test in one.tests.values()}) == 4 for one in lineups)
     assert all(10 <= count <= 30 for count in Counter(one.real for one in lineups).values())
     assert len({str(one.tests[one.real]) for one in lineups}) == 1
+
+
+@pytest.mark.parametrize("letter", "ABCD")
+def test_a_reviewer_who_always_gives_one_letter_passes_nothing(tmp_path, few_faults, letter):
+    summary, _, _ = take(tmp_path, reviewer=[{"reason": "Fine.", "test": letter}])
+    assert summary.works[0].stage == "person"
 
 
 def test_a_sound_test_for_another_requirement_is_not_written(tmp_path, few_faults):
