@@ -222,7 +222,7 @@ class Case:
                     "nothing was checked: the test takes `bench`, "
                     "and never configures, sends to or reads the switch"
                 )
-            send_control_frames(self)
+            self._control_silences()
         self.findings.require_deviation_seen()
         self._is_finished = True
 
@@ -237,15 +237,21 @@ class Case:
                     self.session.data_plane.close_window()
             finally:
                 self.session.prove_cables()
-            failure = self.findings.failure()
-            if self._is_finished:
-                prove_silences(self.session, self.probes)
-                for hooks in self.session.hooks:
-                    hooks.prove()
-            elif failure and failure.probe and not failure.is_certain:
-                prove_losses(self.session, failure.probe)
-            if not (failure and failure.is_certain):
-                prove_captures(self.session, self.relied_on)
+            self._prove_paths(self.findings.failure())
+
+    def _control_silences(self) -> None:
+        __tracebackhide__ = True
+        send_control_frames(self)
+
+    def _prove_paths(self, failure: Failure | None) -> None:
+        if self._is_finished:
+            prove_silences(self.session, self.probes)
+            for hooks in self.session.hooks:
+                hooks.prove()
+        elif failure and failure.probe and not failure.is_certain:
+            prove_losses(self.session, failure.probe)
+        if not (failure and failure.is_certain):
+            prove_captures(self.session, self.relied_on)
 
     def run(self, test: Callable[[], None]) -> Failure | None:
         """Take a test through the case's whole life, and return how the switch failed, if so."""

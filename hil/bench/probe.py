@@ -58,6 +58,8 @@ class Probe:
     watch: Callable[["Probe"], None]
     allowed: Sequence[Delivery] = ()
     may_be_lost: bool = False
+    ignored: frozenset[Port] = frozenset()
+    """The ports on which a copy is neither right nor wrong."""
     _in_full: Sequence[ExpectedCopies] = ()
     """Only for what `allowed` cannot say: rewritten copies, or several on a port."""
 
@@ -186,7 +188,7 @@ def _nearest(probe: Probe) -> ExpectedCopies:
 
 def _wrong_ports(probe: Probe, delivery: ExpectedCopies) -> set[Port]:
     seen = probe.sent.seen
-    ports = seen if probe.may_be_lost else {*delivery, *seen}
+    ports = ({*seen} if probe.may_be_lost else {*delivery, *seen}) - probe.ignored
     return {port for port in ports if any(unmatched(delivery.get(port, ()), seen.get(port, ())))}
 
 

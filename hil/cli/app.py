@@ -164,6 +164,37 @@ def run(
 
 
 @app.command()
+def verify(
+    file: Annotated[
+        Path | None, typer.Argument(help="Commands to apply first, and to undo afterwards.")
+    ] = None,
+    lab: LabOrMock = "mock",
+    undo: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The commands that undo FILE. Default: worked out."),
+    ] = None,
+    live: Annotated[
+        bool, typer.Option("--live", help="Send probes although the lab is not `isolated`.")
+    ] = False,
+    out: Annotated[Path, typer.Option(help="Where the reports go.")] = Path("hil-out"),
+    case: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only the check of exactly this name.")
+    ] = None,
+    fault: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Seed this fault in the mock.")
+    ] = None,
+) -> None:
+    """Check with frames that the ports' VLANs and ACLs, as they are, do what they say.
+
+    Exit status: 0 passed; 1 the switch failed a check; 2 bad input; 3 bench error, refused line,
+    failed restore, or nothing could be checked.
+    """
+    from hil.verify.command import verify
+
+    raise typer.Exit(verify(file, undo, lab, out, live, fault or [], case or []))
+
+
+@app.command()
 def check(
     lab: LabOrMock = "mock",
     trust: Annotated[
@@ -276,7 +307,7 @@ def main() -> None:
     outlive_terminal()
     try:
         # Running, checking and restoring never depend on another package's commands.
-        if sys.argv[1:2] not in (["run"], ["check"], ["restore"], ["init"], ["lab"]):
+        if sys.argv[1:2] not in (["run"], ["verify"], ["check"], ["restore"], ["init"], ["lab"]):
             _add_installed_commands()
         app()
     except (InputError, BenchError) as error:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 MARKERS = [
     "needs(ports, named_ports, switches, links, vlans, vlan_ids, traits): what a case needs",
+    "as_found(live): a case that runs on the ports as they are configured, and parks none",
     "scenario(author, covers): who wrote a case, and the facts that it covers",
     "requirement(*ids, text, source, link): the requirements that a case tests",
 ]

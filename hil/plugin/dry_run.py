@@ -11,7 +11,7 @@ from hil.bench.bench import Bench
 from hil.bench.case import Case
 from hil.bench.dry_run import DryRunEnds, NullTester
 from hil.bench.session import BenchSession
-from hil.plugin.life_cycle import CASE, LifeCycle
+from hil.plugin.life_cycle import CASE, LifeCycle, wants_ports_as_found
 from hil.results import Exit
 from testbed.errors import Lacking, Rejected
 from testbed.lab import Lab
@@ -41,6 +41,8 @@ class DryRun(LifeCycle):
         self._say(item.name)
 
     def open_case(self, item: pytest.Item) -> tuple[Case, Bench]:
+        if wants_ports_as_found(item, self._lab):
+            raise Lacking("a dry run does not cover the ports as found")
         case = Case(self._session, item.nodeid, None, lambda _: None)
         return case, Bench(case)
 

@@ -8,11 +8,19 @@ import pytest
 from hil.bench.bench import Bench
 from hil.bench.case import Case
 from hil.bench.needs import require_markers
-from testbed.errors import BenchError
+from testbed.errors import BenchError, Lacking
 from testbed.lab import Lab
 
 CASE = pytest.StashKey[Case | None]()
 """The case of the test's latest run, if it has asked for the bench."""
+
+
+def wants_ports_as_found(item: pytest.Item, lab: Lab) -> bool:
+    """Whether a test has the marker `as_found`. Raise `Lacking` if the lab does not allow it."""
+    marker = item.get_closest_marker("as_found")
+    if marker and not (lab.isolated or marker.kwargs.get("live") is True):
+        raise Lacking("needs `isolated: true` or as_found(live=True), to send into real VLANs")
+    return marker is not None
 
 
 class LifeCycle(ABC):

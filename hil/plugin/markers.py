@@ -40,7 +40,9 @@ def marker_warnings(item: pytest.Item) -> Iterator[str]:
 
 
 def _is_label(marker: pytest.Mark) -> bool:
-    return not (marker.args or marker.kwargs or marker.name in (*KEYS, "needs", "skip", "xfail"))
+    return not (
+        marker.args or marker.kwargs or marker.name in (*KEYS, "needs", "as_found", "skip", "xfail")
+    )
 
 
 def _requirements(item: pytest.Item) -> list[LinkedRequirement]:

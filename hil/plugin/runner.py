@@ -21,10 +21,11 @@ from hil.events import (
     StepLogged,
     Verdict,
 )
-from hil.plugin.life_cycle import CASE, LifeCycle
+from hil.plugin.life_cycle import CASE, LifeCycle, wants_ports_as_found
 from hil.plugin.markers import describe, marker_warnings
 from hil.plugin.recorder import Recorder
 from hil.plugin.verdicts import failed, verdict_of
+from hil.verify.session import AsFoundCase, AsFoundSession
 from testbed.errors import BenchError, InputError, Unrestored
 from testbed.lab import Lab
 from testbed.safety.signals import interruptible, uninterruptible
@@ -86,8 +87,9 @@ class Runner(LifeCycle):
             self._recorder.begin(item, self._name(item.nodeid), self._runs[item.nodeid])
 
     def open_case(self, item: pytest.Item) -> tuple[Case, Bench]:
+        is_as_found = wants_ports_as_found(item, self._lab)
         try:
-            session = self._proved_session()
+            session = self._proved_session(AsFoundSession if is_as_found else BenchSession)
         except (BenchError, InputError) as error:
             item.session.shouldfail = BROKEN_BENCH
             if isinstance(error, InputError):
@@ -96,7 +98,8 @@ class Runner(LifeCycle):
                 self._log(Problem(subject="restore", message=str(error)))
             raise
         name, deviation = self._name(item.nodeid), self._profile.deviations.get(item.name)
-        case = self.make_case(session, name, deviation, partial(self._step, item.nodeid))
+        make_case: Callable[..., Case] = AsFoundCase if is_as_found else self.make_case
+        case = make_case(session, name, deviation, partial(self._step, item.nodeid))
         self._cases[name] = case
         return case, Bench(case)
 
@@ -137,10 +140,14 @@ class Runner(LifeCycle):
 
     def move_to(self, lab: Lab) -> BenchSession:
         """Restore the current lab, and open another of the same profile for the next cases."""
+        self._close_lab()
+        self._lab = lab
+        return self._proved_session(BenchSession)
+
+    def _close_lab(self) -> None:
         self._held.close()
         self._log_notes()
-        self._lab, self._lab_session, self._session = lab, None, None
-        return self._proved_session()
+        self._lab_session = self._session = None
 
     def _name(self, case: str) -> str:
         """Name the current run of a case, so that each run has its own hosts and late frames."""
@@ -151,13 +158,16 @@ class Runner(LifeCycle):
         if self._recorder:
             self._recorder.step(case, text)
 
-    def _proved_session(self) -> BenchSession:
+    def _proved_session(self, kind: type[BenchSession]) -> BenchSession:
+        if self._session and type(self._session) is not kind:
+            self.wait_for_late_frames()
+            self._close_lab()  # Only a whole restore gives the ports back as they were found.
         if self._lab_session is None:
             tap = self._recorder.tapped if self._recorder else None
             self._lab_session = self._held.enter_context(connect(self._lab, tap))
             self._log_notes()
         if self._session is None:
-            self._session = BenchSession(self._lab_session, self._lab)
+            self._session = kind(self._lab_session, self._lab)
             if self._recorder:
                 self._recorder.attach(self._session)
         self._session.ensure_proved()

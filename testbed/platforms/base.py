@@ -19,8 +19,9 @@ from testbed.features.fdb import MacTableDriver
 from testbed.features.stp import SpanningTree, Standing, StpDriver
 from testbed.features.vlan import State, VlanDriver
 from testbed.interfaces import Clock, Transport
+from testbed.platforms.as_found import FoundPorts
 from testbed.platforms.command_line import CommandLine
-from testbed.platforms.driver import Driver, LinkDriver, PlatformDriver, Settings
+from testbed.platforms.driver import Configuration, Driver, LinkDriver, PlatformDriver, Settings
 from testbed.platforms.search import LINKS, driver_types
 from testbed.vocabulary import Port
 
@@ -55,9 +56,6 @@ PROFILES = Path(__file__).with_name("profiles")
 
 D = TypeVar("D", bound=Driver)
 SendCommands = Callable[[Sequence[str]], None]
-
-Configuration = Mapping[str, Sequence[str]]
-"""All that is configured on a switch: the heading of each section, and the lines under it."""
 
 
 def plain_name(name: str) -> str:
@@ -256,3 +254,10 @@ class Platform(VlanDriver):
         under `interface PORT`, with its name as the lab file has it. The caller masks secrets.
         """
         return None
+
+    def read_as_found(self, earlier: Configuration | None = None) -> FoundPorts:
+        """Read what the ports are set to do, whoever set it. None of them has a port problem.
+
+        `earlier` is the configuration before a change, whose lines are all to be accounted for.
+        """
+        raise Lacking(f"needs the ports as found, which {type(self).__name__} cannot read")

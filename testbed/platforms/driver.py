@@ -20,6 +20,9 @@ Applying and restoring are the same job: render the difference between two of th
 dicts of text, in any order: after a crash, a new process renders them from the journal's JSON.
 """
 
+Configuration = Mapping[str, Sequence[str]]
+"""All that is configured on a switch: the heading of each section, and the lines under it."""
+
 
 class Driver(ABC):
     """Reads and changes one feature of a switch. Unreadable output raises `BenchError`."""

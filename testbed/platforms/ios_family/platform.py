@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from testbed.errors import BenchError, Rejected
+from testbed.platforms.as_found import FoundPorts
 from testbed.platforms.base import Configuration, RollbackTimer, require_label
-from testbed.platforms.ios_family import health, running_config
+from testbed.platforms.ios_family import as_found, health, running_config
 from testbed.platforms.ios_family.cli import configuring
 from testbed.platforms.ios_family.command_line import IosCommandLine
 from testbed.platforms.ios_family.vlan import IosVlans
@@ -77,6 +78,9 @@ class IosFamily(IosVlans):
             raise ValueError(f"{self.dialect.name} would run part of {text!r} as a command")
         line = f"description {text}" if text else "no description"
         return configuring([f"interface {port.name}", line, "exit"])
+
+    def read_as_found(self, earlier: Configuration | None = None) -> FoundPorts:
+        return as_found.read(self, self.read_configuration(), earlier)
 
     def read_configuration(self) -> Configuration:
         # Not through `send`, to which a line of a banner can look like a refusal.

@@ -1,6 +1,7 @@
 """Ports' modes and VLANs."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -68,6 +69,16 @@ class IosVlans(Platform):
 
     def observe(self, vlans: frozenset[int]) -> State:
         rows = {port: self._switchport(port) for port in self.ports}
+        return self._state(rows, vlans)
+
+    def operational_state(self) -> State:
+        """Read as `observe` does, but take a port that negotiates its mode as it has settled."""
+        rows = {port: self._switchport(port) | {"mode": ""} for port in self.ports}
+        modes = filter(None, (_mode(port, row) for port, row in rows.items()))
+        members = Counter(vlan for mode in modes for vlan in mode.vlans)
+        return self._state(rows, frozenset(vlan for vlan in members if members[vlan] > 1))
+
+    def _state(self, rows: Mapping[Port, Row], vlans: frozenset[int]) -> State:
         modes = {port: mode for port, row in rows.items() if (mode := _mode(port, row))}
         active = frozenset(n for n, row in self._vlans().items() if row["status"] == "active")
         config = Config(modes, active)

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from testbed.platforms.as_found import FoundPorts
 from testbed.platforms.base import (
     Configuration,
     Emulation,
     require_label,
 )
-from testbed.platforms.linux import configuration
+from testbed.platforms.linux import as_found, configuration
 from testbed.platforms.linux.replies import IpLink
 from testbed.platforms.linux.vlan import LinuxVlans
 from testbed.vocabulary import Port
@@ -31,6 +32,9 @@ class LinuxBridge(LinuxVlans):
     def labelling(self, port: Port, text: str) -> list[str]:
         require_label(text)
         return [self.command("ip", "link", "set", "dev", port.name, "alias", text)]
+
+    def read_as_found(self, earlier: Configuration | None = None) -> FoundPorts:
+        return as_found.read(self, self.read_configuration())
 
     def read_configuration(self) -> Configuration:
         return configuration.whole(self.tools, self.mac_table.snapshot())

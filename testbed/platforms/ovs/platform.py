@@ -3,8 +3,9 @@
 import json
 from pathlib import Path
 
+from testbed.platforms.as_found import FoundPorts
 from testbed.platforms.base import Configuration, require_label
-from testbed.platforms.ovs import configuration
+from testbed.platforms.ovs import as_found, configuration
 from testbed.platforms.ovs.command_line import OvsCommandLine
 from testbed.platforms.ovs.emulation import EMULATION
 from testbed.platforms.ovs.fdb import OvsMacTable
@@ -55,6 +56,9 @@ class OpenVSwitch(OvsVlans):
             return [self.tools.vsctl("remove", "port", port.name, *LABEL.split(":"))]
         value = json.dumps(text, ensure_ascii=False)
         return [self.tools.vsctl("set", "port", port.name, f"{LABEL}={value}")]
+
+    def read_as_found(self, earlier: Configuration | None = None) -> FoundPorts:
+        return as_found.read(self, self.read_configuration())
 
     def read_configuration(self) -> Configuration:
         return configuration.whole(self.tools, OvsMacTable(self).static_addresses())

@@ -1,0 +1,103 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hil import Access, Acl, Deny, Permit, Tagged, Trunk, Untagged, broadcast, ipv4
+from hil.features.acl.oracle import acl_verdict
+from hil.oracle import OracleState
+from hil.verify.prediction import Predictor
+from hil.verify.rule_frames import box_of, frames_for
+from testbed.config import Config
+from testbed.platforms.as_found import FoundAcl, FoundPorts, config_of
+from testbed.platforms.ios_family.as_found import _of_port
+from testbed.platforms.ios_family.found_acls import found_rule
+from testbed.vocabulary import Port
+
+A, B, UP = (Port("sw1", name) for name in ("a", "b", "up"))
+HOSTS = {port: f"02:00:00:00:00:0{n}" for n, port in enumerate([A, B, UP])}
+IP = broadcast(packet=ipv4(protocol="tcp", destination_port=23))
+
+
+def predictor(port=A, lines=(), rules=()):
+    config = config_of([Access(A, 10), Access(B, 10), Trunk(UP, [10, 20])])
+    found = [found_rule("ipv4", "Extended IP", text) for text in rules]
+    acls = [FoundAcl("L", A, "ipv4", found)] if rules else []
+    unjudged = [_of_port(port, line, lines) for line in lines]
+    return Predictor(FoundPorts(config, {}, unjudged, acls), HOSTS, {})
+
+
+@pytest.mark.parametrize(
+    ("port", "line", "frame", "in_doubt", "ignored"),
+    [
+        (A, "spanning-tree portfast", broadcast(), set(), set()),
+        (A, "storm-control broadcast level 1", broadcast(), {A, B, UP}, {B, UP}),
+        (UP, "ip access-group X out", broadcast(), set(), set()),
+        (UP, "ip access-group X out", IP, {UP}, {UP}),
+        (B, "switchport voice vlan 20", broadcast(), set(), set()),
+        (B, "switchport voice vlan 10", broadcast(), {B}, {B}),
+        (B, "switchport protected", broadcast(), set(), set()),
+        (B, "something new", broadcast(), {B}, {B}),
+    ],
+)
+def test_what_an_unjudged_line_could_affect(port, line, frame, in_doubt, ignored):
+    expected = predictor(port, [line]).predict(A, frame)
+    assert expected.delivery == {B: Untagged(), UP: Tagged(10)}
+    assert (expected.in_doubt, expected.ignored) == (in_doubt, ignored)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "something new",
+        "switchport port-security",
+        "switchport port-security mac-address sticky",
+        "storm-control action shutdown",
+    ],
+)
+def test_nothing_is_sent_into_a_port_that_could_react(line):
+    assert predictor(A, [line]).predict(A, broadcast()) is None
+
+
+@pytest.mark.parametrize(
+    ("first", "is_predicted"),
+    [
+        ("permit tcp any any established", True),
+        ("permit tcp any object-group G eq 443", True),
+        ("permit ospf any any", True),
+        ("permit icmp any any echo", True),
+        ("permit tcp any object-group G eq telnet", False),
+        ("permit object-group S any any", False),
+        ("permit tcp any any neq 80", False),
+        ("permit tcp any any eq 22 23", False),
+        ("permit ip 192.0.2.1 0.255.0.0 any", False),
+        ("permit ip any any dscp ef", False),
+        ("evaluate BACK", False),
+    ],
+)
+def test_a_rule_is_predicted_only_where_no_unjudged_one_could_come_first(first, is_predicted):
+    expected = predictor(rules=[f"10 {first}", "20 deny tcp any any lt 24 log"]).predict(A, IP)
+    assert (expected and expected.delivery) == ({} if is_predicted else None)
+
+
+ADDRESSES = st.sampled_from([None, "10.0.0.0/8", "10.0.0.0/24", "10.0.0.1", "192.0.2.0/24"])
+PORTS = st.sampled_from([None, 23, (20, 30), (0, 1023), (1024, 65535)])
+RULES = st.one_of(
+    st.builds(kind, source=ADDRESSES, destination=ADDRESSES, **more)
+    for kind in (Permit, Deny)
+    for more in (
+        {"protocol": st.sampled_from([None, "icmp"])},
+        {"protocol": st.sampled_from(["tcp", "udp"]), "destination_port": PORTS},
+    )
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(RULES, min_size=1, max_size=8, unique=True))
+def test_the_frames_of_a_rule_are_decided_by_it_and_a_rule_without_any_is_hidden(rules):
+    bridge = OracleState(Config().changed(Acl(A, "ipv4", rules)))
+    boxes = [box_of("ipv4", rule) for rule in rules]
+    frames = [frames_for("ipv4", box, boxes[:n], Untagged()) for n, box in enumerate(boxes)]
+    for index, (hits, _) in enumerate(frames):
+        assert all(acl_verdict(bridge, A, frame)[1] == index for frame in hits)
+    deciding = {acl_verdict(bridge, A, one)[1] for hits, misses in frames for one in hits + misses}
+    assert deciding - {None} == {index for index, (hits, _) in enumerate(frames) if hits}
