@@ -3,8 +3,7 @@
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import reduce
-from operator import and_
+from functools import lru_cache
 from typing import TypeVar
 
 from hil.bench.cable_proofs import CableProofs
@@ -100,7 +99,7 @@ class BenchSession:
     @property
     def free_vlans(self) -> frozenset[int]:
         """The VLANs that tests may use. A colleague may take some during the run."""
-        return reduce(and_, (switch.free_vlans for switch in self.switches.values()))
+        return _common(*(switch.free_vlans for switch in self.switches.values()))
 
     def parking_vlan(self, taken: Container[int] = ()) -> int:
         """Return the VLAN for the ports that a case leaves alone."""
@@ -281,3 +280,9 @@ class BenchSession:
 
     def _controlled_ports(self, config: Config) -> set[Port]:
         return {port for hooks in self.hooks for port in hooks.controlled_ports(config)}
+
+
+@lru_cache(maxsize=8)
+def _common(first: frozenset[int], *others: frozenset[int]) -> frozenset[int]:
+    """Intersect the sets once: each has thousands of VLANs, and they seldom change."""
+    return first.intersection(*others)

@@ -1,5 +1,6 @@
 """`hil run`: hands a suite to pytest, and shows how it goes."""
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, nullcontext
@@ -20,6 +21,7 @@ from hil.plugin.start import LoadedPool
 from hil.pool.bench_specs import load_pool, names
 from hil.pool.remote import split_host
 from hil.reports.files import read_extras, withdraw_junit
+from hil.reports.folders import SUITE
 from hil.reports.terminal import LiveProgress, console, summary
 from hil.results import Exit, Results
 from hil.scenario import Scenario
@@ -30,6 +32,8 @@ from testbed.formats.outputs import locked
 SHOW_OUTPUT = "--capture=tee-sys"
 """What `-s` stands for. With pytest's own `-s`, the output would not reach the reports."""
 NOT_IN_A_DRY_RUN = "--lf", "--ff", "--sw", "--pdb", "--hil-hold", "--collect-only"
+SHARED_KEYWORDS = f"{SUITE} needs scenario requirement pytestmark"
+"""What `-k` can match in a generated script, beside its name and its feature."""
 
 
 class _Frontend(LiveProgress):
@@ -92,7 +96,7 @@ def run(
     if with_stock or not paths:
         pool, every = one_stock_suite(pool, depth)
         # pytest does the choosing. This only saves writing what it would leave out.
-        stock = every if paths else _narrowed(every, marker, cases)
+        stock = every if paths else _narrowed(every, marker, keyword, cases)
         written = {case.id for case in stock}
         unwritten = [_planned(case) for case in every if case.id not in written]
     lab = pool[0].lab
@@ -139,11 +143,24 @@ def run(
     return frontend.results.exit_status if frontend.results else Exit.BAD_INPUT
 
 
-def _narrowed(stock: list[Scenario], marker: str, cases: Sequence[str]) -> list[Scenario]:
+def _narrowed(
+    stock: list[Scenario], marker: str, keyword: str, cases: Sequence[str]
+) -> list[Scenario]:
     named = [case for case in stock if f"test_{case.id}" in cases]
     if cases and len(named) == len(cases):
         return named
-    return [case for case in stock if case.feature == marker] or stock
+    marked = [case for case in stock if case.feature == marker] or stock
+    return marked if cases else _with_any_word(marked, keyword)
+
+
+def _with_any_word(stock: list[Scenario], keyword: str) -> list[Scenario]:
+    """Return the cases that have a word of `-k`, or all if pytest might choose one without."""
+    words = set(re.findall(r"[^\s()]+", keyword.lower())) - {"and", "or"}
+    names = [f"{script_name(case)} {case.feature} {SHARED_KEYWORDS}".lower() for case in stock]
+    # A word that no case has may be a marker that a conftest.py adds.
+    if "not" in words or not words or any(word not in " ".join(names) for word in words):
+        return stock
+    return [case for case, own in zip(stock, names, strict=True) if any(w in own for w in words)]
 
 
 def _planned(case: Scenario) -> PlannedCase:

@@ -56,6 +56,14 @@ def test_two_runs_are_alike(tmp_path):
     assert re.search("learning to disabled +NOT SEEN", coverage)
 
 
+@pytest.mark.parametrize("keyword", ["STATIC or (acl and deny)", "static or suite"])
+def test_a_keyword_chooses_from_the_stock_suite_as_pytest_does(tmp_path, keyword):
+    listing = "run", "--depth", "smoke", "--co", "-k"
+    narrowed = hil(*listing, keyword, cwd=tmp_path)
+    whole = hil(*listing, f"not not ({keyword})", cwd=tmp_path)
+    assert (narrowed.returncode, narrowed.stdout) == (0, whole.stdout)
+
+
 def test_workers_give_the_same_results(tmp_path):
     lab = mock_lab(tmp_path, options={"faults": ["stale_native"]})
     assert hil("run", "--lab", lab, "-k", "live", cwd=tmp_path).returncode == 1
