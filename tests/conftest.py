@@ -1,3 +1,4 @@
+import gc
 import sys
 from types import SimpleNamespace
 
@@ -10,6 +11,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # As `hil` does.
+
+
+def pytest_collection_finish():
+    gc.freeze()  # So that no garbage collection passes over the modules and tests again.
 
 
 @pytest.fixture(autouse=True)

@@ -18,11 +18,17 @@ from testbed.mock import VirtualClock
 from testbed.safety.guards import Scope
 from testbed.safety.journal import Journal
 from testbed.session.switch import Switch
+from tests.fork_server import MOST_SECONDS, forked
 
 HIL = Path(sys.executable).with_name("hil")
 ROOT = Path(__file__).parents[1]
 SHARED = Path(__file__).parents[2] / "shared"
 ALL_OURS = {"dedicated": True, "isolated": True}
+_AT_START = dict(os.environ)
+
+
+def _inherited():
+    return {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
 
 
 def missing(what, remedy):
@@ -31,18 +37,21 @@ def missing(what, remedy):
 
 
 def hil(*args, cwd=None, env=None):
-    return command(HIL, *args, cwd=cwd, env=env)
+    """Run `hil` in a process of its own: a new one if the environment could change its imports."""
+    env = _inherited() | (env or {})
+    if {name for name in env if env[name] != _AT_START.get(name)} - {"XDG_STATE_HOME"}:
+        return command(HIL, *args, cwd=cwd, env=env)
+    return forked([str(arg) for arg in (HIL, *args)], cwd, {k: str(v) for k, v in env.items()})
 
 
 def command(*args, cwd=None, env=None):
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
     return subprocess.run(
         [str(arg) for arg in args],
         cwd=cwd,
-        env=inherited | (env or {}),
+        env=_inherited() | (env or {}),
         capture_output=True,
         text=True,
-        timeout=600,
+        timeout=MOST_SECONDS,
     )
 
 
