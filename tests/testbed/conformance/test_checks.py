@@ -44,7 +44,10 @@ def test_the_other_dialects_conform(tmp_path, dialect, prefix):
     lab = mock_lab(tmp_path, options={"dialect": dialect})
     lab.write_text(lab.read_text().replace("Gi1/0/", prefix))
     passed, skipped, failed = conform(lab)
-    assert (failed, list(skipped)) == ({}, ["802.1D"])
+    assert (failed, list(skipped)) == (
+        {},
+        ["802.1D", "isolated ports", "a port no longer isolated"],
+    )
     assert "all is as it was found" in passed
 
 
@@ -52,7 +55,7 @@ def test_a_shared_switch_keeps_its_switch_wide_settings(tmp_path):
     done = hil("conform", "--lab", mock_lab(tmp_path, lab={"isolated": True}))
     assert done.returncode == 0
     assert "skipped   ageing: needs `dedicated: true` in the lab file" in done.stdout
-    assert done.stdout.endswith("18 passed, 5 skipped on bench\n")
+    assert done.stdout.endswith("20 passed, 5 skipped on bench\n")
 
 
 def _then(change):
