@@ -137,12 +137,15 @@ def test_a_refused_line_is_named_and_nothing_stays():
 )
 def test_a_wrong_undo_is_a_failed_restore(undo, said, mend):
     world = World()
-    found = world.configuration()
+    found, errors = world.configuration(), []
     with pytest.raises(Unrestored), held(world) as switch:  # noqa: PT012
         switch.apply(typed(world, "vlan 900", undo))
         for _ in "this case", "and the next":
-            with pytest.raises(BenchError, match=said):
+            try:
                 switch.apply(Config())
+            except BenchError as error:
+                errors.append(str(error))
+    assert [said in error for error in errors] == [True, True], errors
     with pytest.raises(Unrestored, match="mend this by hand"):
         world.restore()
     world.type(*mend)
