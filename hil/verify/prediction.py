@@ -13,6 +13,7 @@ from testbed.features.acl import Acl, Deny, Rule
 from testbed.platforms.as_found import FoundAcl, FoundPorts, FoundRule, UnjudgedLine
 from testbed.vocabulary import UNTAGGED, Port, Tagged, Tagging
 
+DHCP_PORTS = {67, 68}
 IMPLICIT_DENY = FoundRule("the implicit deny", Deny(), is_exact=True)
 
 
@@ -95,8 +96,15 @@ class Predictor:
         mode = self._modes[port]
         vlan = frame.tag.vlan if isinstance(frame.tag, Tagged) else mode and mode.native
         is_isolated = any(line.is_mutual and port in line.out_of for line in self.found.unjudged)
-        for line in (one for one in self.found.unjudged if is_isolated or not one.is_mutual):
-            if line.only_vlan in (None, vlan) and (frame.packet or not line.only_ip):
+        packet = frame.packet
+        is_dhcp = packet and {packet.source_port, packet.destination_port} & DHCP_PORTS
+        for line in self.found.unjudged:
+            if (
+                line.only_vlan in (None, vlan)
+                and (packet or not line.only_ip)
+                and (is_dhcp or not line.only_dhcp)
+                and (is_isolated or not line.is_mutual)
+            ):
                 yield line
 
     def _filter(self, port: Port, frame: Frame) -> tuple[bool | None, Config]:

@@ -24,6 +24,7 @@ class UnjudgedLine:
     only_drops: bool = False
     """Whether it can never be the cause of a copy."""
     only_ip: bool = False
+    only_dhcp: bool = False
     only_vlan: int | None = None
     is_mutual: bool = False
     """Whether it only affects frames from another port that has such a line."""

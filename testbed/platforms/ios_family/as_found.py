@@ -34,6 +34,7 @@ _GLOBAL_HARMLESS = re.compile(
     r"|class-map|policy-map|time-range|(?:\S+ )?access-list|mac address-table aging-time"
     r"|ip (?:route|routing|domain|name-server|ssh|http|default-gateway))"
 )
+_DHCP = re.compile(r"ip dhcp snooping")
 _GLOBAL_FORWARDING = re.compile(
     r"vlan (?:filter|dot1q tag native|configuration)|monitor session|mac address-table .* drop"
     r"|switchport default"
@@ -89,7 +90,9 @@ def _outside_the_ports(
                 yield replace(all_through(cli.ports, heading, line), only_vlan=int(vlan[1]))
             continue
         new = [line for line in body if line not in earlier.get(heading, ())]
-        if _GLOBAL_FORWARDING.match(heading):
+        if _DHCP.match(heading):
+            yield UnjudgedLine("", heading, frozenset(cli.ports), only_drops=True, only_dhcp=True)
+        elif _GLOBAL_FORWARDING.match(heading):
             yield from _forwarding(cli, heading, body)
         elif new or heading not in earlier:
             ports = () if _GLOBAL_HARMLESS.match(heading) else cli.ports

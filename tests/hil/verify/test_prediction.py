@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,7 +11,7 @@ from hil.verify.prediction import Predictor
 from hil.verify.rule_frames import box_of, frames_for
 from testbed.config import Config
 from testbed.platforms.as_found import FoundAcl, FoundPorts, config_of
-from testbed.platforms.ios_family.as_found import _of_port
+from testbed.platforms.ios_family.as_found import _of_port, _outside_the_ports
 from testbed.platforms.ios_family.found_acls import found_rule
 from testbed.vocabulary import Port
 
@@ -77,6 +79,27 @@ def test_nothing_is_sent_into_a_port_that_could_react(line):
 def test_a_rule_is_predicted_only_where_no_unjudged_one_could_come_first(first, is_predicted):
     expected = predictor(rules=[f"10 {first}", "20 deny tcp any any lt 24 log"]).predict(A, IP)
     assert (expected and expected.delivery) == ({} if is_predicted else None)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_new", "judged"),
+    [
+        ("ntp server 192.0.2.9", True, ["other", "dhcp"]),
+        ("something unknown", False, ["other", "dhcp"]),
+        ("something unknown", True, []),
+        ("vlan filter F vlan-list 20", False, ["other", "dhcp"]),
+        ("vlan filter F vlan-list 5-10", False, []),
+        ("ip dhcp snooping", False, ["other"]),
+    ],
+)
+def test_what_a_global_line_could_affect(line, is_new, judged):
+    now, cli = {line: []}, SimpleNamespace(ports=list(HOSTS))
+    lines = list(_outside_the_ports(cli, [], now, {} if is_new else now))
+    found = FoundPorts(predictor().found.config, {}, lines)
+    frames = {"other": IP, "dhcp": broadcast(packet=ipv4(destination_port=67))}
+    seen = {name: Predictor(found, HOSTS, {}).predict(A, frame) for name, frame in frames.items()}
+    assert [name for name, one in seen.items() if one and not one.in_doubt] == judged
+    assert lines or not is_new
 
 
 ADDRESSES = st.sampled_from([None, "10.0.0.0/8", "10.0.0.0/24", "10.0.0.1", "192.0.2.0/24"])
