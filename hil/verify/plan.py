@@ -2,16 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import get_args
 
 from hil.bench.probe import Probe
-from hil.frames import UNKNOWN_UNICAST, Frame, broadcast, is_group, unknown_unicast
+from hil.frames import (
+    BROADCAST,
+    DEFAULT_PACKETS,
+    UNKNOWN_UNICAST,
+    Address,
+    Frame,
+    broadcast,
+    is_group,
+    multicast,
+    unknown_unicast,
+)
 from hil.verify.prediction import IMPLICIT_DENY, Expected, Predictor
 from hil.verify.rule_frames import Box, box_of, frames_for
 from testbed.platforms.as_found import NO_TAG, FoundAcl
-from testbed.vocabulary import UNTAGGED, Port, Tagged, Tagging, format_vlans
+from testbed.vocabulary import UNTAGGED, IpProtocol, Port, Tagged, Tagging, format_vlans
 
 MOST_ALIKE_VLANS = 256
 SAMPLE_AT_EACH_END = 4
+_PLAIN_PACKETS = [
+    replace(packet, protocol=protocol)
+    for packet in DEFAULT_PACKETS.values()
+    for protocol in get_args(IpProtocol)
+]
 
 
 @dataclass
@@ -57,13 +73,16 @@ class Plan:
         for group in own or [[]]:
             vlans = self._sample(group)
             tags = [predictor.tag(port, vlan) for vlan in vlans] or [UNTAGGED]
-            frames = [kind(tag) for tag in tags for kind in (broadcast, unknown_unicast)]
+            frames = [kind(tag) for tag in tags for kind in (broadcast, multicast, unknown_unicast)]
             predicted = self._predicted(port, frames)
             decisive = predicted if len(predicted) == len(frames) else []
             subject = "no VLAN" if vlans in ([], [NO_TAG]) else f"VLAN {format_vlans(vlans)}"
             if not (vlans or decisive):
                 subject = "unknown VLAN"
-            yield Check(port, subject, decisive, [*predicted, *self._predicted(port, extra)])
+            if predictor.found.acls:  # No list may reach beyond its own port and family.
+                extra += [unknown_unicast(tags[0], packet=packet) for packet in _PLAIN_PACKETS]
+            more = self._predicted(port, extra) + self._to_a_neighbour(port, broadcast(tags[0]))
+            yield Check(port, subject, decisive, predicted + more)
             extra = []
 
     def _sample(self, vlans: list[int]) -> list[int]:
@@ -96,15 +115,23 @@ class Plan:
         first = hits[0]
         if first.to == UNKNOWN_UNICAST or is_group(first.to):
             decisive = self._predicted(port, hits)
-            return Check(port, subject, decisive, [*decisive, *self._predicted(port, misses)])
+            known = self._to_a_neighbour(port, first) if first.packet else []
+            return Check(port, subject, decisive, decisive + self._predicted(port, misses) + known)
         # The switch may know a real address on any port, so a neighbour takes it first.
-        predict, flood = self._predictor.predict, self._predicted(port, [broadcast(first.tag)])
+        both = self._to_a_neighbour(port, first, first.to)
+        return Check(port, subject, both[1:], both)
+
+    def _to_a_neighbour(
+        self, port: Port, frame: Frame, address: Address | None = None
+    ) -> list[Expected]:
+        """Return a broadcast from a host in the frame's VLAN, and then the frame sent to it."""
+        predict, flood = self._predictor.predict, self._predicted(port, [broadcast(frame.tag)])
         for other, tag in (item for one in flood for item in one.unfiltered.items()):
-            taught = predict(other, broadcast(tag, source=first.to))
-            is_heard = taught and port in taught.delivery.keys() - taught.in_doubt
-            if taught and is_heard and (expected := predict(port, first, after=taught)):
-                return Check(port, subject, [expected], [taught, expected])
-        return Check(port, subject, [], [])
+            call = predict(other, Frame(BROADCAST, tag, source=address))
+            if call and call.frame.source and port in call.delivery.keys() - call.in_doubt:
+                answer = predict(port, replace(frame, to=call.frame.source), after=call)
+                return [call, answer] if answer else []
+        return []
 
     def _clearest_tag(self, port: Port) -> Tagging:
         """Choose the VLAN in which the most ports can show what a port's list lets in."""

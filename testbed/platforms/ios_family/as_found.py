@@ -37,7 +37,7 @@ _GLOBAL_HARMLESS = re.compile(
 _DHCP = re.compile(r"ip dhcp snooping")
 _GLOBAL_FORWARDING = re.compile(
     r"vlan (?:filter|dot1q tag native|configuration)|monitor session|mac address-table .* drop"
-    r"|switchport default"
+    r"|no mac address-table learning|switchport default"
 )
 
 

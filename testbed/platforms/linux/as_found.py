@@ -13,11 +13,12 @@ from testbed.platforms.as_found import (
     isolating,
 )
 from testbed.platforms.base import Configuration
+from testbed.platforms.linux.tools import BRIDGE
 from testbed.platforms.linux.vlan import LinuxVlans
 from testbed.vocabulary import VLAN_IDS, Port
 
-_DROPS_OUTGOING = re.compile(r"(?:bcast_)?flood False|proxy_arp\w* True")
-_DROPS_INCOMING = re.compile(r"locked True")
+_DROPS_OUTGOING = re.compile(r"(?:[bm]cast_)?flood False|proxy_arp\w* True")
+_DROPS_INCOMING = re.compile(r"locked True|learning False")
 _UNUSUAL = re.compile(r"(?:hairpin|vlan_tunnel|mab) True")
 _NO_RULE = re.compile(r"chain \S+ \{|\}|type filter hook .*policy accept;")
 
@@ -30,6 +31,8 @@ def read(platform: LinuxVlans, now: Configuration) -> FoundPorts:
     elif not platform.tools.bridge_data().vlan_filtering:
         config = config_of(Trunk(port, VLAN_IDS, native=NO_TAG) for port in ports)
     unjudged = [one for port in ports for one in _of_port(port, now, port in config.ports)]
+    if (hub := "ageing_time 0") in now[BRIDGE]:
+        unjudged.append(all_through(ports, BRIDGE, hub))
     for heading in (one for one in now if one.startswith("table bridge ")):
         rules = [line.strip() for line in now[heading] if not _NO_RULE.fullmatch(line.strip())]
         unjudged += [_of_rule(ports, heading.removesuffix(" {"), rule) for rule in rules]

@@ -47,7 +47,8 @@ def test_a_sound_switch_passes_over_ssh_and_no_port_is_moved(served, dialect):
 
 
 @pytest.mark.parametrize(
-    ("fault", "case"), [("vlan_leak", "Gi1/0/1, VLAN 10"), ("acl_last_match_wins", "IN: 20 deny")]
+    ("fault", "case"),
+    [("vlan_leak", "Gi1/0/1, VLAN 10"), ("acl_skips_known_unicast", "IN: 20 deny")],
 )
 def test_a_seeded_fault_fails(office, fault, case):
     ran = verify(office(faults=[fault]))
