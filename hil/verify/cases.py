@@ -25,16 +25,22 @@ class VerifyCases:
         self.names: list[str] = []
         self._change = change
         self._only = only
-        self._phases: list[tuple[str, Plan, AsFoundSession]] = []
+        self._phase: tuple[str, Plan, AsFoundSession] | None = None
+        self._tables: list[str] = []
         self._module: pytest.Module
 
     def tables(self) -> list[str]:
         """Return the reachability table of each phase."""
-        lines = []
-        for phase, plan, session in self._phases:
-            title = f"{phase} {self._change.path}" if self._change else phase
-            lines += ["", f"Reachability {title}", *reachability(plan, session)]
-        return [*lines, LEGEND] if lines else []
+        self._end_phase()
+        return [*self._tables, LEGEND] if self._tables else []
+
+    def _end_phase(self) -> None:
+        """Draw its table now, since a later phase may prove more cables."""
+        if self._phase:
+            name, plan, session = self._phase
+            title = f"{name} {self._change.path}" if self._change else name
+            self._tables += ["", f"Reachability {title}", *reachability(plan, session)]
+        self._phase = None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> bool:
@@ -65,7 +71,7 @@ class VerifyCases:
 
     def _read(self, phase: str, case: AsFoundCase) -> None:
         plan = case.session.plan
-        self._phases.append((phase, plan, case.session))
+        self._phase = phase, plan, case.session
         items = [
             self._item(
                 f"{phase}: {check.port.name}, {check.subject}",
@@ -88,6 +94,7 @@ class VerifyCases:
 
     def _apply(self, case: AsFoundCase) -> None:
         assert self._change
+        self._end_phase()
         setting, switch = self._change.setting, case.session.switch
         if setting.undo is None and not switch.platform.command_line.work_out_undo:
             raise InputError(f"{switch.name} cannot work out the undo of a file; give --undo FILE")

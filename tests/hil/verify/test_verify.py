@@ -79,6 +79,14 @@ def test_a_whole_change_is_applied_probed_and_undone(office):
     assert {ran.verdicts[name] for name in affected} == {"skipped"}
 
 
+def test_the_table_before_a_change_has_only_what_was_proved_by_then(office, tmp_path):
+    (tmp_path / "change.cfg").write_text("interface Gi1/0/3\n switchport access vlan 20\n")
+    ran = verify(office("interface Gi1/0/3", "switchport access vlan 30"), "change.cfg")
+    assert ran.returncode == 0, ran.stdout
+    rows = [row.removeprefix("Gi1/0/1 VLAN 10 ") for row in ran.rows if "Gi1/0/1 VLAN" in row]
+    assert rows == ["untagged - ? tagged", "untagged - tagged"]
+
+
 def test_a_misspelt_line_is_named(office, tmp_path):
     (tmp_path / "change.cfg").write_text(
         "vlan 30\r\ninterface Gi1/0/3\r\n swichport mode access\r\n"
