@@ -15,7 +15,7 @@ _CREDENTIAL = re.compile(
 
 
 class Secrets:
-    """Those of a lab file, and those that its switches have printed."""
+    """Those of a lab file, and those that its switches have printed or been sent."""
 
     def __init__(self, lab: Lab) -> None:
         given = {
@@ -27,11 +27,11 @@ class Secrets:
         self._longest_first = sorted(given, key=len, reverse=True)  # One may hold another.
         self._printed: dict[str, str] = {}
 
-    def learn_from(self, reply: str) -> None:
-        """From now on, hide what follows a word such as `password` on a line of this reply."""
-        lowered = reply.lower()
+    def learn_from(self, text: str) -> None:
+        """From now on, hide what follows a word such as `password` on a line of this text."""
+        lowered = text.lower()
         if any(hint in lowered for hint in _HINTS):  # Far quicker than the pattern.
-            for found in _CREDENTIAL.finditer(reply):
+            for found in _CREDENTIAL.finditer(text):
                 line = found[0].rstrip()
                 self._printed |= dict.fromkeys([line, printable(line)], found[1] + HIDDEN)
 

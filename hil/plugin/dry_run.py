@@ -12,6 +12,7 @@ from hil.bench.case import Case
 from hil.bench.dry_run import DryRunEnds, NullTester
 from hil.bench.session import BenchSession
 from hil.plugin.life_cycle import CASE, LifeCycle, wants_ports_as_found
+from hil.redaction import Secrets
 from hil.results import Exit
 from testbed.errors import Lacking, Rejected
 from testbed.lab import Lab
@@ -76,12 +77,15 @@ def _rests_on_a_reply(item: pytest.Item, raised: pytest.ExceptionInfo[BaseExcept
 def open_dry_run(lab: Lab, out: TextIO) -> Iterator[DryRun]:
     """Read the lab, and yield the pytest plugin that prints each case's commands to `out`."""
 
+    secrets = Secrets(lab)
+
     def say(text: str) -> None:
-        print(*(f"# {line}" for line in text.splitlines()), sep="\n", file=out)
+        print(*(f"# {line}" for line in secrets.out_of(text).splitlines()), sep="\n", file=out)
 
     def show(switch: str, commands: Sequence[str]) -> None:
         for command in commands:
-            print(f"{switch}: {command}", file=out)
+            secrets.learn_from(command)
+            print(f"{switch}: {secrets.out_of(command)}", file=out)
 
     tester = NullTester()
     with open_connections(lab) as connections:

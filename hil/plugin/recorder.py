@@ -59,6 +59,7 @@ class _Tapped:
     secrets: Secrets
 
     def send(self, line: str) -> str:
+        self.secrets.learn_from(line)  # A test's own command may set a password.
         try:
             reply = self.transport.send(line)
         except BenchError as error:

@@ -193,3 +193,17 @@ def test_in_a_shell(name):
         switch.apply(Config())
         assert switch.platform.read_configuration() == found
         switch.apply(Config().changed(Cli(line, undo="true")))
+
+
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+def test_a_secret_in_a_cli_is_in_no_report(tmp_path, flags):
+    source = """
+        from hil import Cli
+
+        def test_it(bench):
+            bench.configure(Cli("usrname bo password hush-hush-1", undo="no usrname bo"))
+    """
+    done = hil("run", script(tmp_path, source), "--lab=mock", *flags, cwd=tmp_path)
+    left = [path.read_bytes() for path in tmp_path.glob("hil-out/**/*") if path.is_file()]
+    assert "usrname bo password <secret>" in done.stdout
+    assert not [text for text in [done.stdout.encode(), *left] if b"hush-hush" in text]
