@@ -64,6 +64,7 @@ class JumpHost(_Login):
     username: str
     password: SecretStr | None = None
     key_file: ExistingFile | None = None
+    legacy_ssh: bool = False
 
 
 def without_login(url: str) -> str:
@@ -108,6 +109,8 @@ class SwitchSpec(_Login):
     secret: SecretStr | None = None
     key_file: ExistingFile | None = None
     known_hosts: Annotated[Path, AfterValidator(_beside_lab_file)] | None = None
+    legacy_ssh: bool = False
+    """Whether SSH may use SHA-1 for its key exchange and signatures."""
     options: Any = Field({}, validate_default=True)
     """An instance of the platform's `Options`."""
     vlans: VlanSet = frozenset(VLAN_IDS)

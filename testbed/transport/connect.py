@@ -1,9 +1,11 @@
 """Reaching a switch's port, through a jump host if it has one, and knowing hosts by their keys."""
 
 import logging
+import re
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,9 +17,11 @@ from pydantic import SecretStr
 from testbed.errors import BenchError, Disconnected
 from testbed.interfaces import OpenSocket
 from testbed.lab import JumpHost, SwitchSpec
+from testbed.transport.algorithms import ClientTransport
 
 CONNECT_SECONDS = 10
 TELNET_PORT = 23
+_NO_COMMON_ALGORITHM = r"no acceptable (?:kex algorithm|host key)|Unable to agree on a pubkey \w+"
 
 # Or it would print a traceback beside each error that we explain.
 logging.getLogger("paramiko").addHandler(logging.NullHandler())
@@ -48,6 +52,7 @@ def connect_to(spec: SwitchSpec, open_socket: OpenSocket, stack: ExitStack) -> R
             allow_agent=has_no_credentials(spec.jump),
             sock=route.stream,
             timeout=CONNECT_SECONDS,
+            transport_factory=partial(ClientTransport, legacy_ssh=spec.jump.legacy_ssh),
         )
     try:
         channel = client.get_transport().open_channel(
@@ -95,6 +100,12 @@ def explained(spec: SwitchSpec, host: SwitchSpec | JumpHost) -> Iterator[None]:
                 f"its host key is not the one in {known_hosts(spec)}; if you know why it changed, "
                 f"remove the old one with `ssh-keygen -f {known_hosts(spec)} -R '{_entry(host)}'`"
             )
+        elif not host.legacy_ssh and (unmet := re.search(_NO_COMMON_ALGORITHM, said)):
+            where = "the switch" if host is spec else "`jump`"
+            said = (
+                f"{unmet[0]}; if it is old and offers only SHA-1, "
+                f"set `legacy_ssh: true` for {where} in the lab file"
+            )
         elif isinstance(error, NetmikoAuthenticationException | paramiko.AuthenticationException):
             said = f"the login of {host.username} was refused"
         elif isinstance(error, OSError | EOFError) or "protocol banner" in said:
@@ -134,7 +145,7 @@ def _connect(host: SwitchSpec | JumpHost, open_socket: OpenSocket, stack: ExitSt
 
 def _record(host: SwitchSpec | JumpHost, route: Route, path: Path) -> str:
     known = paramiko.HostKeys(str(path) if path.is_file() else None).lookup(_entry(host)) or {}
-    with closing(paramiko.Transport(route.stream)) as ssh:
+    with closing(ClientTransport(route.stream, legacy_ssh=host.legacy_ssh)) as ssh:
         # A host has keys of several types: ask first for one that is known.
         offer = ssh.get_security_options()
         offer.key_types = sorted(offer.key_types, key=lambda kind: _key_type(kind) not in known)

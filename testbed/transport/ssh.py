@@ -4,6 +4,7 @@ import re
 import select
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Any
 
 from netmiko import ConnectHandler
@@ -17,6 +18,7 @@ from testbed.interfaces import OpenSocket
 from testbed.lab import SwitchSpec
 from testbed.platforms.base import Terminal
 from testbed.transport import prompt as prompts
+from testbed.transport.algorithms import ClientTransport
 from testbed.transport.connect import (
     CONNECT_SECONDS,
     connect_to,
@@ -115,6 +117,7 @@ class SshTransport:
             connection.channel = TelnetChannel(telnet, connection.encoding)
             connection.telnet_login()
         else:
+            _choose_algorithms(connection, spec)
             connection.remote_conn_pre = None
             self._opened.callback(connection.paramiko_cleanup)
             connection.establish_connection()
@@ -197,6 +200,13 @@ class SshTransport:
             if more and echo is not None and prompts.waits_for_key(received):
                 connection.write_channel(" ")
         return match
+
+
+def _choose_algorithms(connection: Any, spec: SwitchSpec) -> None:
+    """netmiko takes no transport, so add ours to what it gives paramiko, by a private method."""
+    factory = partial(ClientTransport, legacy_ssh=spec.legacy_ssh)
+    arguments = connection._connect_params_dict() | {"transport_factory": factory}
+    connection._connect_params_dict = lambda: arguments
 
 
 def _next_text(connection: BaseConnection) -> str | None:
