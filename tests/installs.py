@@ -80,7 +80,7 @@ def test_an_ordinary_user_runs_it_in_an_empty_folder(place, source, version):
         )
         assert (done.returncode, done.stderr) == (0, ""), done.stdout
 
-    hil("run", "-k", CASES)
+    hil("run", "--lab=mock", "-k", CASES)
     assert results(home)["counts"]["passed"] == 3
     assert (home / "hil-out/report.html").is_file()
     hil("init")
