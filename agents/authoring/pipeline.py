@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from agents import files
 from agents.authoring.assignments import Assignment
 from agents.authoring.audit import AUDIT, Audit
-from agents.authoring.released import ReleasedReplies
+from agents.authoring.released import NotRecorded, ReleasedReplies, released_text, with_released_ids
 from agents.authoring.repair import DEFECT, REPAIR
 from agents.authoring.roles import ROLES
 from agents.authoring.rounds import PERSON, A, AuthoringJob
@@ -63,6 +63,7 @@ class Pipeline:
 
     def take(self, assignments: Sequence[Assignment]) -> RunSummary:
         """An outline comes from the graph, so only a requirement is analysed and planned for."""
+        assignments = self._as_released(assignments)
         studies = self._analyse([one for one in assignments if not one.outline])
         behaviours = {study.id: study.behaviours for study in studies}
         works = self._each(WRITING, [self._work(a, behaviours.get(a.id, ())) for a in assignments])
@@ -79,6 +80,15 @@ class Pipeline:
             if self._options.is_to_be_run:
                 works = [self._advance(REPAIR, w) if w.stage == "run" else w for w in works]
         return RunSummary(studies, works, self._audit(works))
+
+    def _as_released(self, assignments: Sequence[Assignment]) -> list[Assignment]:
+        """Find the checkpoints and replies of version 1, which cut a file up in another way."""
+        if replies := self._workspace.released_replies:
+            parts = {part.id: part for one in assignments for part in replies.as_recorded(one)}
+            assignments = list(parts.values())
+        folders = self._workspace.folder(Study), self._workspace.folder(Work)
+        kept = {path.stem for folder in folders for path in folder.glob("*.json")}
+        return list(with_released_ids(assignments, kept))
 
     def _analyse(self, assignments: Sequence[Assignment]) -> list[Study]:
         views = self._options.has_two_views
@@ -116,7 +126,10 @@ class Pipeline:
     def _advance(self, workflow: Workflow[A, Workspace], job: A) -> A:
         self._drop_if_stale(job)
         folder = self._workspace.folder(type(job))
-        return run(workflow, job, self._workspace, self.model.ask, folder)
+        try:
+            return run(workflow, job, self._workspace, self.model.ask, folder)
+        except NotRecorded as error:
+            return job.but(stage="not recorded", problem=str(error))
 
     def _drop_if_stale(self, job: AuthoringJob) -> None:
         path = self._workspace.folder(type(job)) / f"{job.id}.json"
@@ -146,7 +159,8 @@ def _is_stale(old: AuthoringJob, new: AuthoringJob) -> bool:
     if old.is_approved:
         return False
     before, now = old.assignment, new.assignment
-    is_changed = before.text != now.text or (before.outline and before.outline != now.outline)
+    is_reworded = before.text not in (now.text, released_text(now.text))
+    is_changed = is_reworded or (before.outline and before.outline != now.outline)
     is_renamed = before.source and before.requirement_id != now.requirement_id
     if is_changed or is_renamed or (isinstance(old, Study) and old.stage == PERSON):
         return True

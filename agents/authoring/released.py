@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from agents.authoring.assignments import Assignment
+from agents.authoring.assignments import Assignment, name_for
 from agents.authoring.drafts import DraftData
 from agents.model import one_line
 from agents.model.recordings import Recording, recordings_of
@@ -14,6 +14,7 @@ from hil.scenario.model import can_be_variable
 from testbed.errors import InputError
 
 StoredData = dict[str, Any]
+Words = tuple[str, ...]
 
 _SHARED = ("id", "problem", "trace", "setting", "is_single", "is_approved", "round", "feedback")
 _CHANGES = ("configure", "flush", "hear")
@@ -51,20 +52,69 @@ def migrated_work(data: Any) -> Any:
     }
 
 
+def released_text(text: str) -> str:
+    """Return a requirement as version 1 took it, which made one sentence of a Gherkin scenario."""
+    if not re.search(r"(?m)^(Scenario|Example)[\w ]*:", text):
+        return text
+    given: list[str] = []
+    then: list[str] = []
+    steps = given
+    for keyword, step in re.findall(r"(?m)^(Given|When|Then|And|But|\*) (.*)", text):
+        if keyword not in ("And", "But"):
+            steps = then if keyword == "Then" else given
+        steps.append(step)
+    sentence = f"When {' and '.join(given).replace(', ', ' and ')}, {'; '.join(then)}"
+    return sentence if given and then else text
+
+
+def with_released_ids(assignments: Sequence[Assignment], kept: set[str]) -> Iterator[Assignment]:
+    """Give a Gherkin scenario the id of the checkpoint that version 1 kept for it, if any."""
+    free = kept - {one.id for one in assignments}
+    for one in assignments:
+        text = released_text(one.text)
+        if text != one.text and (id := name_for(text)) in free:
+            free.remove(id)
+            yield one.but(id=id)
+        else:
+            yield one
+
+
+class NotRecorded(InputError):
+    """Version 1 did not ask the writer about a requirement."""
+
+
 class ReleasedReplies:
     """The writer's replies in a folder of version 1 recordings, found by a requirement's words."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._recordings = [one for one in recordings_of(folder, "writer") if one.version == 1]
+        planned = set(_planned_cases(folder))
+        self._recordings = [
+            one
+            for one in recordings_of(folder, "writer")
+            if one.version == 1
+            and isinstance(one.reply, dict)
+            and (_subject(one), _words(one.input["task"][0].removeprefix("Show:"))) not in planned
+        ]
 
     def __bool__(self) -> bool:
         return bool(self._recordings)
 
+    def as_recorded(self, assignment: Assignment) -> list[Assignment]:
+        """Version 1 took each cell of a row, and each item of a list, as a requirement."""
+        if assignment.outline or self._about(assignment.text):
+            return [assignment]
+        parts = []
+        for line in assignment.text.splitlines():
+            wordings = line.lstrip("-* "), line.partition(": ")[2]
+            if text := next(filter(self._about, wordings), None):
+                parts.append(assignment.but(id=name_for(text), text=text))
+        return parts or [assignment]
+
     def draft_for(self, assignment: Assignment, round: int) -> DraftData:
         """Return the last reply. If the gates refuse it, later rounds get the ones before it."""
         replies = sorted(
-            (one for one in self._recordings if _fits(one, assignment.text)),
+            self._about(assignment.text),
             key=lambda one: (
                 -word_overlap(assignment.text, " ".join(one.input["task"])),
                 not one.input["feedback"],
@@ -73,26 +123,32 @@ class ReleasedReplies:
         )
         if not replies:
             wanted = one_line(assignment.text)
-            raise InputError(f"{self._folder} has no recording for {wanted!r}; --record makes one")
+            raise NotRecorded(f"{self._folder} has no recording for {wanted!r}; --record makes one")
         last = replies[min(round, len(replies)) - 1]
         assert isinstance(last.reply, dict)
         return _draft(last.input["feature"], assignment.text, _completed(last.reply["steps"]))
 
+    def _about(self, text: str) -> list[Recording]:
+        words = _words(released_text(text))
+        return [one for one in self._recordings if _subject(one) == words]
 
-def _fits(recording: Recording, text: str) -> bool:
-    theirs = recording.input["requirement"] or recording.input["task"][0]
-    return isinstance(recording.reply, dict) and _words(theirs) == _words(text)
+
+def _planned_cases(folder: Path) -> Iterator[tuple[Words, Words]]:
+    """Yield a requirement and a goal for each case that was planned beside a requirement's own."""
+    for one in recordings_of(folder, "reviewer"):
+        if one.version == 1 and one.input.get("stage") == "plan":
+            own, *others = map(_words, one.input["made"])
+            yield from ((_words(one.input["given"][0]), goal) for goal in others if goal != own)
 
 
-def _words(text: str) -> list[str]:
-    """Return a requirement's words, less those that version 1 changed before it told the writer.
+def _subject(recording: Recording) -> Words:
+    return _words(recording.input["requirement"] or recording.input["task"][0])
 
-    It called the ports "port a" and "port b", and joined the steps of Gherkin into one sentence.
-    """
-    plain = re.sub(r"(?m)^\s*(Scenario|Example)[\w ]*:.*", "", text).lower()
-    plain = re.sub(r"\bport [a-z]\b|\b(port )?(?!vlan|ipv)[a-z]+-?[0-9][0-9/]*", " ", plain)
-    joints = ("given", "when", "then", "and", "but")
-    return [word for word in re.findall(r"\w+", plain) if word not in joints]
+
+def _words(text: str) -> Words:
+    """Return a text's words, less the ports, which version 1 called "port a" and "port b"."""
+    port = r"\bport [a-z]\b|\b(port )?(?!vlan|ipv)[a-z]+-?[0-9][0-9/]*"
+    return tuple(re.findall(r"\w+", re.sub(port, " ", text.lower())))
 
 
 def _is_version_1(data: Any, key: str) -> bool:

@@ -13,6 +13,8 @@ from tests.support import hil
 
 SAMPLES = Path(__file__).parents[1] / "formats" / "version_1"
 RECORDED = SAMPLES / "recordings"
+FEATURE = SAMPLES / "gherkin" / "requirements.feature"
+TAGGED = "A broadcast must leave a trunk tagged."
 
 
 @pytest.fixture
@@ -70,3 +72,41 @@ def test_a_reading_that_waited_for_a_person_goes_on(server, hil_here, folder, fe
     assert hil_here("write", APART, "--out=out", *ROLES).status == 0
     assert ("Given broadcast and other" in cast.prompts["writer"]) == ("--approve=*" in decision)
     assert ("Of VLANs." in cast.prompts.get("analyst", "")) == (len(decision) == 2)
+
+
+def test_a_requirement_with_no_reply_does_not_stop_the_others(hil_here, tmp_path, few_faults):
+    (tmp_path / "wishes.txt").write_text(f"Keep the tenants to themselves.\n{TAGGED}\n")
+    done = hil_here("write", "wishes.txt", "--out=out", "--replay", RECORDED)
+    assert done.status == 2
+    assert "has no recording for 'Keep the tenants" in done.err
+    assert [load_scenario(path).claim for path in tmp_path.glob("out/*.yaml")] == [TAGGED]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"| ID | Expected | Owner |\n|-|-|-|\n| R1 | {TAGGED} | Lab |", f"- Trunks\n  - {TAGGED}"],
+)
+def test_a_cell_or_an_inner_item_finds_its_reply(hil_here, tmp_path, few_faults, text):
+    (tmp_path / "spec.md").write_text(text)
+    assert hil_here("write", "spec.md", "--out=out", "--replay", RECORDED).status == 0
+    assert load_scenario(*tmp_path.glob("out/*.yaml")).claim == TAGGED
+
+
+def test_a_planned_case_does_not_stand_in_for_the_requirements_own(hil_here, tmp_path, few_faults):
+    """The sample's replies are scripted. The planned case has a trunk, and took two drafts."""
+    text = "Broadcasts must never reach the other VLAN, which is outside."
+    assert hil_here("write", text, "--out=out", "--replay", SAMPLES / "planned").status == 0
+    assert "trunk" not in next(tmp_path.glob("out/*.yaml")).read_text()
+
+
+def test_gherkin_with_a_background_and_examples_replays(hil_here, few_faults):
+    done = hil_here("write", FEATURE, "--out=out", "--replay", FEATURE.with_name("recordings"))
+    assert done.status == 0, done.err
+    assert "2 of 2 case(s) written" in done.out
+
+
+def test_gherkin_goes_on_from_its_checkpoints(server, hil_here, tmp_path, few_faults):
+    shutil.copytree(FEATURE.with_name("out"), tmp_path / "out")
+    cast = play(server)
+    done = hil_here("write", FEATURE, "--out=out", "--single", "--record=gh.rec", *ROLES)
+    assert (done.status, cast.asked) == (0, [])
