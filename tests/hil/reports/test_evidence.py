@@ -118,12 +118,13 @@ def test_a_new_run_clears_what_hil_wrote_and_nothing_else(faulty):
     (evidence / "test_tree/notes.txt").write_text("mine")
     (faulty / "report.html").write_text("<p>Another tool's")
     copied = {f"evidence/sent/{name}" for name in files(evidence / "sent")}
+    for_last_failed = {f".pytest_cache/{name}" for name in files(faulty / ".pytest_cache")}
     assert clear_reports(faulty) == [
         "report.html was edited after hil wrote it, and is now report-kept-1.html",
         "in evidence/, but not from this run: sent, test_isolation, test_tree",
     ]
     edited = {"evidence/test_isolation/README.txt", "evidence/test_tree/notes.txt"}
-    assert files(faulty) == {"report-kept-1.html", *edited, *copied}
+    assert files(faulty) == {"report-kept-1.html", *edited, *copied, *for_last_failed}
 
 
 def test_evidence_never_joins_an_earlier_runs_and_is_not_collected(faulty):
