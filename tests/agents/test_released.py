@@ -93,8 +93,8 @@ def test_a_cell_or_an_inner_item_finds_its_reply(hil_here, tmp_path, few_faults,
 
 
 def test_a_planned_case_does_not_stand_in_for_the_requirements_own(hil_here, tmp_path, few_faults):
-    """The sample's replies are scripted. The planned case has a trunk, and took two drafts."""
-    text = "Broadcasts must never reach the other VLAN, which is outside."
+    """The sample's replies are scripted. Only the planned case has a trunk."""
+    text = "Broadcasts never leak."
     assert hil_here("write", text, "--out=out", "--replay", SAMPLES / "planned").status == 0
     assert "trunk" not in next(tmp_path.glob("out/*.yaml")).read_text()
 
