@@ -32,6 +32,8 @@ def read_requirements(argument: str) -> RequirementList:
         with naming(path):
             read = _read_file(path)
     else:
+        if re.search(r"[\ud800-\udfff]", argument):  # As Python gives bytes that it cannot decode.
+            raise InputError("the requirement is not text in UTF-8; put it in a file")
         text = one_line(argument)
         read = RequirementList([Requirement(text, id_in(text), "command line")] if text else [])
     if not read.found:

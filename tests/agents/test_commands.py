@@ -213,6 +213,7 @@ def test_on_a_terminal_an_edit_must_pass_the_gates(server, hil_here, tmp_path, f
     [
         (["generate", "-k", "nonsense"], "no outline has 'nonsense' in its id"),
         (["write", "wishes.txt", "--model=any"], "wishes.txt: No such file or directory"),
+        (["write", "Caf\udce9 is shut."], "the requirement is not text in UTF-8; put it in a file"),
         (["write", APART], "--model: the analyst has no model; give --model NAME"),
         (["write", APART, "--replay=none"], "--replay: none is not a folder"),
     ],
