@@ -176,6 +176,10 @@ class PendingReading:
     def approve(self) -> str:
         return self.edit(self.as_yaml())
 
+    def overrule(self) -> str:
+        """What version 1 reported as a contradiction goes to the writer."""
+        return self.approve()
+
     def edit(self, text: str) -> str:
         read = {"behaviours": load_edit(_Behaviours, text).behaviours, "problem": ""}
         self.workspace.keep(self.study.but(stage=ANALYSED, is_approved=True, **read))

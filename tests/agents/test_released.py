@@ -60,7 +60,7 @@ def test_a_case_shows_its_old_reading_and_can_be_approved(hil_here, folder):
 
 
 @pytest.mark.parametrize(
-    "decision", [["--approve=*"], ["--send-back=*", "--comment=Of VLANs."], []]
+    "decision", [["--approve=*"], ["--overrule=*"], ["--send-back=*", "--comment=Of VLANs."], []]
 )
 def test_a_reading_that_waited_for_a_person_goes_on(server, hil_here, folder, few_faults, decision):
     shutil.rmtree(folder / ".agents" / "work")
@@ -70,7 +70,7 @@ def test_a_reading_that_waited_for_a_person_goes_on(server, hil_here, folder, fe
     assert hil_here("review", "out", *decision).status == 0
     cast = play(server)
     assert hil_here("write", APART, "--out=out", *ROLES).status == 0
-    assert ("Given broadcast and other" in cast.prompts["writer"]) == ("--approve=*" in decision)
+    assert ("Given broadcast and other" in cast.prompts["writer"]) == (len(decision) == 1)
     assert ("Of VLANs." in cast.prompts.get("analyst", "")) == (len(decision) == 2)
 
 
