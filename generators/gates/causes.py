@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from hil.scenario import Scenario
 from hil.scenario.core_steps import Configure
+from hil.scenario.fields import key_of
 from hil.scenario.prediction import MissingTrait, predict
 from hil.scenario.step import AnyStep, Check, Claim, Step
 from testbed.documents import FieldError, first_problem
@@ -126,6 +127,11 @@ def _edited(step: Step[Any], path: list[str | int], value: object) -> Step[Any] 
         if depth < len(path):
             data = data[part]
     if value is None:
+        if _is_leading_key(step, path):
+            raise ValueError(
+                f"`{path[-1]}` cannot be taken out alone: end the cause before it, "
+                "or give an `otherwise`"
+            )
         del data[path[-1]]
     else:
         data[path[-1]] = [value] if path[-1] == "tags" else value
@@ -139,6 +145,15 @@ def _edited(step: Step[Any], path: list[str | int], value: object) -> Step[Any] 
         raise ValueError(
             f"with the cause changed, its step is invalid ({problem}): {advice}"
         ) from None
+
+
+def _is_leading_key(step: Step[Any], path: list[str | int]) -> bool:
+    """Return whether a path leads to the key that says which kind a step or a setting is."""
+    match step, path:
+        case Configure(), ["configure", int(index), key]:
+            return key == key_of(type(step.configure[index]))
+        case _:
+            return path == [key_of(type(step))]
 
 
 def _playable(scenario: Scenario, edits: Mapping[int, Step[Any] | None], at: int) -> Variant:

@@ -143,6 +143,8 @@ CHEATS = {
     "name its `cause`": [(*CLAIM, "cause", None)],
     "is not in an earlier step": [(*CLAIM, "cause", "2")],
     "there is no 9 at that place": [(*CLAIM, "cause", "1/configure/9")],
+    "`configure` cannot be taken out alone": [(*CLAIM, "cause", "1/configure")],
+    "`acl` cannot be taken out alone": [(*CLAIM, "cause", "1/configure/3/acl")],
     "name a narrower cause": [(*CLAIM, "cause", "1/configure/1")],
     "unbroken run of the requirement's own words": [(*CLAIM, "quote", "Telnet is dropped")],
     "the requirement has 22: use each": [
