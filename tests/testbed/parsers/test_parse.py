@@ -155,6 +155,18 @@ SAMPLES = [
         {"ports": ["Po1", "Po2", "Eth1/1"]},
     ),
     ("cisco_xe", "sh int status", STATUS, {"name": "was connected 1", "vlan": 20}),
+    (
+        "cisco_nxos",
+        "show mac address-table",
+        f"Legend:\n  TL - True Learned, PS - Peer Sync\n{NXOS_MACS}",
+        {"vlan": 20},
+    ),
+    (
+        "cisco_ios",
+        "show interfaces status",
+        f"{STATUS}Gi1/0/9   spare   notconnect:   7   a-full  a-100 10/100BaseTX\n",
+        {"name": "spare", "vlan": 7},
+    ),
     ("cisco_nxos", "show span vlan 10", NXOS_TREE, {"port": "Po1", "state": "BKN", "cost": 4}),
     ("arista_eos", "SHOW  spanning-tree", EOS_TREE, {"root_mac": "02:00:00:00:00:01"}),
     ("arista_eos", "show interface Et 1 sw", EOS_PORTS, {"allowed_vlans": "10,20,30-39"}),
