@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,6 +28,7 @@ WHOLE = Workflow[Any, Workspace](
     ROLES,
     tuple(tool for part in _PARTS for tool in part.tools),
 )
+_DRAFTING = replace(WRITING, stages={k: v for k, v in WRITING.stages.items() if k != "publish"})
 _STATES = {PERSON: "waits for a person", DEFECT: "switch defect", "run": "to be run"}
 
 
@@ -56,7 +57,6 @@ class Pipeline:
         workspace.approved = [one.scenario for one in approved if one.scenario]
         if model.replay and (released := ReleasedReplies(model.replay)):
             workspace.released_replies = released
-        self._is_single = options.is_single or workspace.released_replies is not None
         lab = workspace.lab.name if options.is_to_be_run else None
         chosen = options.is_single, options.has_two_views, str(model.record), lab
         self._setting = files.digest(self.model.names, *chosen)
@@ -66,14 +66,14 @@ class Pipeline:
         assignments = self._as_released(assignments)
         studies = self._analyse([one for one in assignments if not one.outline])
         behaviours = {study.id: study.behaviours for study in studies}
-        works = self._each(WRITING, [self._work(a, behaviours.get(a.id, ())) for a in assignments])
+        works = self._write([self._work(a, behaviours.get(a.id, ())) for a in assignments])
         if self._options.priority > 1:
             shown = {work.id for work in works if work.stage in (ACCEPTED, DEFECT, "run")}
             planned = self._plan([study for study in studies if study.id in shown])
             studies = list({study.id: study for study in [*studies, *planned]}.values())
             further = [one for study in planned for one in study.further]
             due = [self._work(one) for one in further if one.priority <= self._options.priority]
-            works += self._each(WRITING, due)
+            works += self._write(due)
         with ExitStack() as stack:  # On the main thread, where a signal leads to the restore.
             lab = self._workspace.lab
             self._workspace.session = cache(lambda: stack.enter_context(open_runner(lab)))
@@ -83,21 +83,21 @@ class Pipeline:
 
     def _as_released(self, assignments: Sequence[Assignment]) -> list[Assignment]:
         """Find the checkpoints and replies of version 1, which cut a file up in another way."""
-        if replies := self._workspace.released_replies:
-            parts = {part.id: part for one in assignments for part in replies.as_recorded(one)}
-            assignments = list(parts.values())
+        parts: dict[str, Assignment] = {}
+        for one in assignments:
+            replies = self._workspace.released_for(one)
+            parts |= {part.id: part for part in (replies.as_recorded(one) if replies else [one])}
         folders = self._workspace.folder(Study), self._workspace.folder(Work)
         kept = {path.stem for folder in folders for path in folder.glob("*.json")}
-        return list(with_released_ids(assignments, kept))
+        return list(with_released_ids(list(parts.values()), kept))
 
     def _analyse(self, assignments: Sequence[Assignment]) -> list[Study]:
         views = self._options.has_two_views
         fresh = [Study(**self._job(one), has_two_views=views) for one in assignments]
-        if not self._is_single:
-            return self._each(STUDY, fresh)
         for study in fresh:
-            self._drop_if_stale(study)
-        return []
+            if study.is_single:
+                self._drop_if_stale(study)
+        return self._study([study for study in fresh if not study.is_single])
 
     def _plan(self, studies: Sequence[Study]) -> list[Study]:
         """A study whose analyst gave no reply is left for the next run."""
@@ -105,23 +105,26 @@ class Pipeline:
         for study in due:
             if study.stage == ANALYSED:
                 self._workspace.keep(study.but(stage="plan"))
-        return self._each(STUDY, due)
+        return self._study(due)
 
     def _job(self, assignment: Assignment) -> dict[str, Any]:
-        shared = {"setting": self._setting, "is_single": self._is_single}
+        is_single = self._options.is_single or bool(self._workspace.released_for(assignment))
+        shared = {"setting": self._setting, "is_single": is_single}
         return {"id": assignment.id, "assignment": assignment, **shared}
 
     def _work(self, assignment: Assignment, behaviours: tuple[str, ...] = ()) -> Work:
         to_be_run = self._options.is_to_be_run
         return Work(**self._job(assignment), behaviours=behaviours, is_to_be_run=to_be_run)
 
-    def _each(self, workflow: Workflow[A, Workspace], jobs: Sequence[A]) -> list[A]:
-        ended = []
-        for job in concurrently(partial(self._advance, workflow), jobs, self._at_once):
-            ended.append(job)
-            state = _STATES.get(job.stage, job.stage)
-            print(f"[{len(ended)}/{len(jobs)}] {job.id}: {state}", flush=True)
-        return ended
+    def _write(self, works: Sequence[Work]) -> list[Work]:
+        """Cases are published in order, so that of two duplicates the first is always kept."""
+        drafted = concurrently(partial(self._advance, _DRAFTING), works, self._at_once)
+        ended = (self._advance(WRITING, w) if w.stage == "publish" else w for w in drafted)
+        return _with_progress(ended, len(works))
+
+    def _study(self, studies: Sequence[Study]) -> list[Study]:
+        ended = concurrently(partial(self._advance, STUDY), studies, self._at_once)
+        return _with_progress(ended, len(studies))
 
     def _advance(self, workflow: Workflow[A, Workspace], job: A) -> A:
         self._drop_if_stale(job)
@@ -143,7 +146,7 @@ class Pipeline:
         own, asked = (sum(not w.assignment.parent for w in some) for some in (shown, due))
         audit = Audit(
             id="",
-            is_single=self._is_single,
+            is_single=self._options.is_single or bool(self._workspace.released_replies),
             scenarios=scenarios,
             inputs=(own, asked),
             outlines=(len(shown), len(due)),
@@ -152,6 +155,14 @@ class Pipeline:
         audit = audit.but(id=files.digest(audit.model_dump_json(), self._setting))
         folder = self._workspace.folder(Audit)
         return run(AUDIT, audit, self._workspace, self.model.ask, folder) if scenarios else None
+
+
+def _with_progress(jobs: Iterable[A], total: int) -> list[A]:
+    ended = []
+    for job in jobs:
+        ended.append(job)
+        print(f"[{len(ended)}/{total}] {job.id}: {_STATES.get(job.stage, job.stage)}", flush=True)
+    return ended
 
 
 def _is_stale(old: AuthoringJob, new: AuthoringJob) -> bool:

@@ -89,9 +89,13 @@ class ReleasedReplies:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         planned = set(_planned_cases(folder))
+        recordings = recordings_of(folder, "writer")
+        self.recorded_since = {
+            one.input.get("requirement") for one in recordings if one.version > 1
+        }
         self._recordings = [
             one
-            for one in recordings_of(folder, "writer")
+            for one in recordings
             if one.version == 1
             and isinstance(one.reply, dict)
             and (_subject(one), _words(one.input["task"][0].removeprefix("Show:"))) not in planned

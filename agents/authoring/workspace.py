@@ -1,12 +1,12 @@
 """The output folder, under which all of the agents' work is kept, and what they work with."""
 
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
 from agents import files
+from agents.authoring.assignments import Assignment
 from agents.authoring.released import ReleasedReplies
 from agents.workflow import J, Job
 from generators.derive.outlines import Outline
@@ -34,8 +34,11 @@ class Workspace:
     released_replies: ReleasedReplies | None = None
     session: Callable[[], ScenarioRunner] = field(init=False, repr=False)
     """Opens the lab, once."""
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    """Held from looking for a duplicate until a case is written."""
+
+    def released_for(self, assignment: Assignment) -> ReleasedReplies | None:
+        """Return the replies of version 1, unless this assignment has been recorded since."""
+        replies = self.released_replies
+        return replies if replies and assignment.text not in replies.recorded_since else None
 
     def folder(self, kind: type[Job]) -> Path:
         return self.out / WORK / kind.__name__.lower()

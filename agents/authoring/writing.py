@@ -104,8 +104,8 @@ def linked(scenario: Scenario, link: Literal["judged", "approved"]) -> Scenario:
 
 def _write(work: Work, hands: StageContext[Workspace]) -> WriterReply:
     workspace, text = hands.world, work.assignment.text
-    if workspace.released_replies:
-        draft = workspace.released_replies.draft_for(work.assignment, work.round)
+    if released := workspace.released_for(work.assignment):
+        draft = released.draft_for(work.assignment, work.round)
         return WriterReply(answer="scenario", scenario=draft)
     approved = sorted(workspace.approved, key=lambda one: -word_overlap(text, one.claim))
     context: dict[str, list[Any]] = {
@@ -146,7 +146,7 @@ def _gate(work: Work, hands: StageContext[Workspace]) -> Gated | Denied | FieldE
     except FieldError as mistake:
         return mistake
     try:
-        needs_claims = workspace.released_replies is None
+        needs_claims = workspace.released_for(work.assignment) is None
         if needs_claims and not any(claims_of(scenario)):
             raise FieldError("no step has `claims`, so nothing shows the requirement", "steps")
         return Gated(scenario, hands.use(run_gates, scenario, workspace.lab, needs_claims))
@@ -210,9 +210,8 @@ def _after_judging(work: Work, outcome: tuple[bool, Choice]) -> tuple[str, Work]
 
 def _publish(work: Work, hands: StageContext[Workspace]) -> str | None:
     assert work.scenario
-    with hands.world.lock:
-        if not (other := hands.world.duplicate_of(work.scenario)):
-            hands.world.write(work.scenario)
+    if not (other := hands.world.duplicate_of(work.scenario)):
+        hands.world.write(work.scenario)
     return other
 
 

@@ -7,6 +7,7 @@ import pty
 import signal
 import subprocess
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -248,3 +249,19 @@ def test_the_example_replays_with_no_server(hil_here, monkeypatch, tmp_path, few
     rows = csv.reader((tmp_path / "hil-out/requirements.csv").open(encoding="utf-8-sig"))
     verdicts = {row[0]: {"passed", "failed"} & {*row} for row in rows}
     assert (verdicts["AS-1"], verdicts["AS-2"]) == ({"passed"}, {"failed"})
+
+
+def test_of_two_duplicates_the_first_is_kept_however_slow(server, hil_here, tmp_path, few_faults):
+    def writer(prompt):
+        for _ in range(600 if "Slowly" in prompt else 0):
+            done = tmp_path.glob("out/.agents/work/quickly*.json")
+            if any('"single agent"' in path.read_text() for path in done):
+                break
+            time.sleep(0.1)
+        return ISOLATION
+
+    play(server, writer=[writer])
+    (tmp_path / "wishes.txt").write_text(f"Slowly: {APART}\nQuickly: {APART}\n")
+    done = hil_here("write", "wishes.txt", "--out=out", "--single", "--concurrency=2", *ROLES)
+    assert done.status == 0, done.err
+    assert [name.partition("_")[0] for name in authors(tmp_path / "out")] == ["slowly"]

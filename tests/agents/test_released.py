@@ -110,3 +110,13 @@ def test_gherkin_goes_on_from_its_checkpoints(server, hil_here, tmp_path, few_fa
     cast = play(server)
     done = hil_here("write", FEATURE, "--out=out", "--single", "--record=gh.rec", *ROLES)
     assert (done.status, cast.asked) == (0, [])
+
+
+def test_a_new_recording_replays_beside_the_old(server, hil_here, tmp_path, few_faults):
+    shutil.copytree(RECORDED, tmp_path / "both")
+    play(server)
+    assert hil_here("write", APART, "--out=first", "--record=both", *ROLES).status == 0
+    (tmp_path / "wishes.txt").write_text(f"{APART}\n{TAGGED}\n")
+    done = hil_here("write", "wishes.txt", "--out=out", "--replay=both")
+    assert done.status == 0, done.err
+    assert "links to requirements: 1 judged, 1 not judged" in done.out
