@@ -10,10 +10,7 @@ from testbed.parsers.catalogue import Show, dialect_of, find, show_for
 from testbed.parsers.rows import finished
 from testbed.parsers.saved import Output, output_in
 from testbed.platforms.parsing import Row, Unreadable, parse
-
-ERROR_REPLY = re.compile(
-    r"\s*(?:%|ERROR:|Syntax error|Invalid (?:input|command|range)|Command authorization failed)"
-)
+from testbed.platforms.tolerance import ERROR_REPLY
 
 
 def read(platform: str, command: str, path: Path) -> tuple[list[Row], list[str]]:

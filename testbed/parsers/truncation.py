@@ -31,7 +31,7 @@ PORTS = (
 
 def require(dialect: str, show: Show, rows: list[Row], text: str) -> None:
     pattern, what = ENDINGS.get((dialect, show.name), ("", ""))
-    if not re.search(pattern, text, re.MULTILINE):
+    if not re.search(pattern, text, re.MULTILINE | re.IGNORECASE):
         raise cut_off(show.name, text, f"{what} is missing")
     before, last = ["", "", *text.rstrip().splitlines()][-2:]
     if re.fullmatch(r"[-+ ]+", last) and len(last.strip()) < len(before.strip()):
@@ -57,7 +57,7 @@ def doubts(dialect: str, show: Show, rows: list[Row], text: str) -> list[str]:
     if show.name != "mac address-table":
         return []
     found = [f"{row['mac']!r} is no MAC address" for row in rows if not is_mac(row["mac"])]
-    totals = [int(total) for total in re.findall(r"for this criterion: (\d{1,9})", text)]
+    totals = [int(total) for total in re.findall(r"(?i)for this criterion: (\d{1,9})", text)]
     if totals and sum(totals) != len(rows):
         problem = f"it lists {len(rows)} addresses, but its total is {sum(totals)}"
         if dialect in EXACT_TOTALS:

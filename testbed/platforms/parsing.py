@@ -1,10 +1,13 @@
-"""Strict TextFSM parsing: output is read whole, or not at all.
+"""TextFSM parsing that gives every row, or an error.
 
 A template refuses a line with `-> Error`. It names a state `Until...` if more must follow:
-output that ends in such a state is cut off.
+output that ends in such a state is cut off. The built-in templates also let pass what
+`tolerance` describes.
 """
 
+import re
 from functools import cache, lru_cache
+from io import StringIO
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -12,6 +15,7 @@ from typing import Any
 import textfsm
 
 from testbed.errors import BenchError, abridged
+from testbed.platforms import tolerance
 
 Row = dict[str, Any]
 
@@ -28,7 +32,7 @@ class Unreadable(BenchError):
 
 
 def parse(template: str, command: str, output: str, *, may_be_empty: bool = False) -> list[Row]:
-    """Return the rows of `output`. A line that is not understood is an error."""
+    """Return the rows of `output`. A line that may matter and is not understood is an error."""
     with _ONE_AT_A_TIME:
         rows = _rows(template, command, output)
     if not rows and not may_be_empty:
@@ -46,18 +50,51 @@ def cut_off(command: str, output: str, why: str = "") -> Unreadable:
 def _rows(template: str, command: str, output: str) -> list[Row]:
     machine = _machine(template)
     machine.Reset()
+    is_at_top, banner = True, 0
     for number, line in enumerate(output.splitlines(), 1):
+        if _may_skip(template, line, is_at_top):
+            banner = banner or number
+            continue
+        is_at_top = is_at_top and not line.strip("-+ \t")
         try:
             machine.ParseText(f"{line}\n", eof=False)
         except textfsm.TextFSMError:
-            problem = f"unexpected line {abridged(line.strip())!r}"
-            raise Unreadable(command, problem, output, number) from None
+            raise _unexpected(command, output, number) from None
         if _state(machine) in ("End", "EOF"):
             break
+    if banner and is_at_top:  # With nothing below it, it may be a refusal in unknown words.
+        raise _unexpected(command, output, banner)
     if _state(machine).startswith("Until"):
         raise cut_off(command, output)
     rows: list[Row] = machine.ParseTextToDicts("")
     return rows
+
+
+def _unexpected(command: str, output: str, number: int) -> Unreadable:
+    line = output.splitlines()[number - 1]
+    return Unreadable(command, f"unexpected line {abridged(line.strip())!r}", output, number)
+
+
+def _may_skip(template: str, line: str, is_at_top: bool) -> bool:
+    """Whether a built-in template has no rule for the line here, and no value in it anywhere."""
+    machine = _machine(template)
+    rules = machine.states[_state(machine)]
+    if not (rules and rules[-1].match in ("^", "^.") and line.strip() and _is_built_in(template)):
+        return False
+    return (
+        tolerance.is_aside(line, _source(template), is_at_top=is_at_top)
+        and not any(re.match(rule.regex, line) for rule in rules[:-1])
+        and not any(
+            "${" in rule.match and re.match(rule.regex, line)
+            for state in machine.states.values()
+            for rule in state
+        )
+    )
+
+
+@cache
+def _is_built_in(template: str) -> bool:
+    return not Path(template).is_absolute()
 
 
 def _state(machine: Any) -> str:
@@ -66,9 +103,16 @@ def _state(machine: Any) -> str:
 
 @cache
 def _machine(template: str) -> Any:
-    """Load a template by its name in a platform's `templates` folder, or by its absolute path."""
+    source = _source(template)
+    if _is_built_in(template):
+        source = tolerance.in_any_case(source)
+    return textfsm.TextFSM(StringIO(source))
+
+
+@cache
+def _source(template: str) -> str:
+    """Read a template by its name in a platform's `templates` folder, or by its absolute path."""
     for folder in sorted(Path(__file__).parent.glob("*/templates")):
         if (path := folder / f"{template}.textfsm").is_file():
-            with path.open(encoding="utf-8") as file:
-                return textfsm.TextFSM(file)
+            return path.read_text(encoding="utf-8")
     raise BenchError(f"no platform has the template {template}.textfsm")

@@ -8,12 +8,14 @@ from functools import cached_property
 from testbed.errors import BenchError
 from testbed.platforms.driver import PlatformDriver
 from testbed.platforms.ios_family.dialect import Dialect, Send
-from testbed.platforms.parsing import Row, parse
+from testbed.platforms.parsing import Row, Unreadable, parse
 from testbed.vocabulary import Port, port_key
 
 NO_TREE = re.compile(
     r"Spanning tree instance\(s\) .*does not exist|Spanning-tree has been disabled"
 )
+
+_PORT_ROW = re.compile(r"\s*(?P<port>[A-Za-z][\w/.:-]*\d)\s+\S")
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class IosCli:
 
     def statuses(self) -> dict[Port, Row]:
         command = f"{self.dialect.show_interfaces} status"
-        rows = {self.port(row["port"]): row for row in self.show("show_interfaces_status", command)}
+        rows = self._by_port("show_interfaces_status", command, self.send(command))
         if absent := [port.name for port in self.ports if port not in rows]:
             raise BenchError(f"`{command}` does not list {', '.join(absent)}")
         return {port: rows[port] for port in self.ports}
@@ -47,8 +49,7 @@ class IosCli:
         output = self.send(command)
         if NO_TREE.search(output):
             return {}
-        rows = parse(f"{self.dialect.templates}_show_spanning_tree", command, output)
-        return {self.port(row["port"]): row for row in rows}
+        return self._by_port("show_spanning_tree", command, output)
 
     def port(self, shown: str) -> Port | None:
         """Return the lab's port that the switch calls this, in full or for short."""
@@ -56,6 +57,20 @@ class IosCli:
 
     def lab_name(self, shown: str) -> str:
         return port.name if (port := self.port(shown)) else shown
+
+    def _by_port(self, template: str, command: str, output: str) -> dict[Port | None, Row]:
+        """Read a table of ports, without the unreadable rows of ports outside the lab."""
+        lines = output.splitlines()
+        while True:
+            try:
+                rows = parse(f"{self.dialect.templates}_{template}", command, "\n".join(lines))
+            except Unreadable as error:
+                row = _PORT_ROW.match(lines[error.line - 1]) if error.line else None
+                if not (error.line and row) or self.port(row["port"]):
+                    raise
+                del lines[error.line - 1]
+            else:
+                return {self.port(row["port"]): row for row in rows}
 
     @cached_property
     def _by_key(self) -> dict[str, Port]:

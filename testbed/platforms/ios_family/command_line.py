@@ -7,6 +7,7 @@ from testbed.errors import BenchError, Rejected
 from testbed.interfaces import Transport
 from testbed.platforms.command_line import CommandLine, Sections
 from testbed.platforms.ios_family.cli import IosCli, configuring
+from testbed.platforms.tolerance import without_timestamp
 from testbed.vocabulary import parse_vlans, port_key
 
 _NOT_CONFIGURATION = re.compile(r"(?i)!.*|end|conf\w* +t\w*|configure")
@@ -88,7 +89,7 @@ class IosCommandLine(CommandLine):
         return is_show and ">" not in command and not self._has_separator(command)
 
     def show(self, command: str) -> str:
-        output, dialect = self._transport.send(command), self._cli.dialect
+        output, dialect = without_timestamp(self._transport.send(command)), self._cli.dialect
         start = "\n".join(output.strip().splitlines()[:REFUSAL_LINES])
         if re.search(rf"(?m)^ *(?!{dialect.notice}|{_LOG_MESSAGE})(?:{dialect.refusal})", start):
             raise Rejected(command, output)

@@ -11,6 +11,7 @@ from testbed.platforms.ios_family import as_found, health, running_config
 from testbed.platforms.ios_family.cli import configuring
 from testbed.platforms.ios_family.command_line import IosCommandLine
 from testbed.platforms.ios_family.vlan import IosVlans
+from testbed.platforms.tolerance import without_timestamp
 from testbed.vocabulary import Port
 
 PROMPT = r"(?m:^){base}\S*[>#] ?"
@@ -32,7 +33,7 @@ class IosFamily(IosVlans):
         return IosCommandLine(self.cli, self.transport)
 
     def send(self, command: str) -> str:
-        output = self.transport.send(command)
+        output = without_timestamp(self.transport.send(command))
         if re.search(rf"(?m)^ *(?!{self.dialect.notice})(?:{self.dialect.refusal})", output):
             raise Rejected(command, output)
         return output
@@ -84,5 +85,5 @@ class IosFamily(IosVlans):
 
     def read_configuration(self) -> Configuration:
         # Not through `send`, to which a line of a banner can look like a refusal.
-        output = self.transport.send(running_config.COMMAND)
+        output = without_timestamp(self.transport.send(running_config.COMMAND))
         return running_config.whole(self.cli, output, self._vlans())

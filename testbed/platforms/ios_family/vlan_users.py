@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from testbed.platforms.ios_family.cli import IosCli
+from testbed.platforms.parsing import Unreadable, parse
+from testbed.platforms.tolerance import ERROR_REPLY
 from testbed.vocabulary import VLAN_IDS, parse_vlans
 
 
@@ -14,11 +16,32 @@ def vlan_users(cli: IosCli) -> dict[int, str]:
 
 
 def _other_ports(cli: IosCli) -> Iterator[tuple[int, str]]:
-    for row in cli.show("show_interfaces_switchport", f"{cli.dialect.show_interfaces} switchport"):
-        if not cli.port(row["name"]):
-            own = (row.get(key) for key in ("access_vlan", "native_vlan", "voice_vlan"))
-            for vlan in [*map(int, filter(None, own)), *_listed("".join(row["allowed_vlans"]))]:
-                yield vlan, f"{row['name']} uses it"
+    command = f"{cli.dialect.show_interfaces} switchport"
+    top, *blocks = re.split(r"(?im)^(?= *Name: )", cli.send(command))
+    template = f"{cli.dialect.templates}_show_interfaces_switchport"
+    if not blocks or re.search(r"(?im)^ *Switchport:", top):
+        raise Unreadable(command, "it lacks a port's name", top)
+    for block in blocks:
+        try:
+            rows = parse(template, command, block)
+        except Unreadable:
+            name = re.match(r"(?i) *Name: (\S+)", block)
+            if not name or cli.port(name[1]) or any(map(ERROR_REPLY.match, block.splitlines())):
+                raise
+            yield from ((vlan, f"{name[1]} may use it") for vlan in _named_in(block))
+            continue
+        for row in rows:
+            if not cli.port(row["name"]):
+                own = (row.get(key) for key in ("access_vlan", "native_vlan", "voice_vlan"))
+                for vlan in [*map(int, filter(None, own)), *_listed("".join(row["allowed_vlans"]))]:
+                    yield vlan, f"{row['name']} uses it"
+
+
+def _named_in(block: str) -> Iterator[int]:
+    """Take each list of numbers in a port's unreadable lines for VLANs, to be on the safe side."""
+    pattern = r"(?im)^(?! *Pruning).*?vlan.*?: *(\d[\d, -]*(?:\n[\d, -]+$)*)"
+    for numbers in re.findall(pattern, block):
+        yield from _listed("".join(numbers.split()).strip(",-"))
 
 
 def _listed(allowed: str) -> frozenset[int]:
