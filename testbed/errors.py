@@ -15,9 +15,11 @@ class BenchError(Exception):
 class Rejected(BenchError):
     """The switch refused a command."""
 
-    def __init__(self, command: str, reply: str) -> None:
+    def __init__(self, command: str, reply: str, advice: str = "") -> None:
         super().__init__(f"the switch rejected `{abridged(command)}`: {abridged(reply.strip())}")
         self.command = command
+        self.advice = advice
+        """What to change in the lab, if the reply points to a cause there."""
 
 
 class Disconnected(BenchError):

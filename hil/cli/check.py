@@ -56,7 +56,7 @@ def _findings(lab: Lab, trusting: bool) -> Generator[CheckResult]:
         yield from (("note", note) for note in lab_session.notes[len(earlier) :])
         yield "ok", "every switch is as it was found"
     except Rejected as error:
-        yield "problem", f"{error}; the account needs privilege 15 and `secret`, or `sudo: true`"
+        yield "problem", f"{error}; {error.advice}" if error.advice else str(error)
     except (BenchError, Lacking) as error:
         yield "problem", str(error)
 
@@ -82,6 +82,7 @@ def _switches(lab_session: LabSession) -> Iterator[CheckResult]:
     lab_session.recover()
     for switch in lab_session.switches:
         yield "ok", f"{switch.name}: {len(switch.free_vlans)} VLANs are free for tests"
+        yield from (("note", f"{switch.name}: {note}") for note in switch.platform.host_problems())
         for port, problem in switch.platform.port_problems().items():
             # A run brings up a port that is shut, so only the frames can tell if it matters.
             yield "note", f"{port}: {problem}"

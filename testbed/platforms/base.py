@@ -232,6 +232,10 @@ class Platform(VlanDriver):
         """Read `troubles`, which is the name under which a platform implements this."""
         return self.troubles()
 
+    def host_problems(self) -> Sequence[str]:
+        """Say which settings outside the ports could sway a verdict, and how to mend each."""
+        return ()
+
     @abstractmethod
     def labels(self) -> Mapping[Port, str]:
         """Read each port's free text, which is "" where there is none."""

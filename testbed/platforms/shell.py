@@ -52,8 +52,19 @@ class ShellPlatform(Platform):
         if not status.strip().isdigit():
             raise Unreadable(command, "it has no exit status", reply)
         if int(status):
-            raise Rejected(command, output)
+            raise Rejected(command, output, self._advice(output))
         return output
+
+    def _advice(self, refusal: str) -> str:
+        bridge = self.options.bridge
+        is_named = re.search(rf"(?<![\w.-]){re.escape(bridge)}(?![\w.-])", refusal)
+        if is_named and re.search("no row|does not exist|no bridge named|not a bridge", refusal):
+            return f"there is no bridge {bridge}: name yours with `options: {{bridge: NAME}}`"
+        if refusal.lstrip().startswith("sudo:") and "command not found" not in refusal:
+            return "the account needs sudo without a password"
+        if not self.options.sudo and re.search("Permission denied|not permitted", refusal):
+            return "the account needs root, or `options: {sudo: true}`"
+        return ""
 
     def command(self, *words: str) -> str:
         """Return the line that runs a program with these arguments, each as it is."""

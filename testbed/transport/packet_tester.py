@@ -17,16 +17,18 @@ from testbed.errors import BenchError
 from testbed.interfaces import Captured, OpenSocket
 from testbed.vocabulary import CUSTOMER_TPID, Port
 
-# From linux/if_packet.h, linux/sockios.h and asm/socket.h.
+# From linux/if.h, linux/if_packet.h, linux/sockios.h and asm/socket.h.
 SOL_PACKET = 263
 PACKET_ADD_MEMBERSHIP = 1
 PACKET_MR_PROMISC = 1
 PACKET_STATISTICS = 6
 PACKET_AUXDATA = 8
 PACKET_IGNORE_OUTGOING = 23
+SIOCGIFFLAGS = 0x8913
 SIOCGIFMTU = 0x8921
 SIOCGIFINDEX = 0x8933
 SO_RCVBUFFORCE = 33
+IFF_UP = 1
 
 USUAL_MTU = 1500
 BUFFER_BYTES = 8 << 20
@@ -42,6 +44,9 @@ class _Interface(SuperSocket):
         self.ins = self.outs = raw
         self._name = name
         index = self._ask(SIOCGIFINDEX)
+        (flags,) = struct.unpack_from("H", struct.pack("i", self._ask(SIOCGIFFLAGS)))
+        if not flags & IFF_UP:
+            raise OSError(errno.ENETDOWN, "it is down")
         promiscuous = struct.pack("iH10x", index, PACKET_MR_PROMISC)
         raw.setsockopt(SOL_PACKET, PACKET_ADD_MEMBERSHIP, promiscuous)
         raw.setsockopt(SOL_PACKET, PACKET_AUXDATA, True)
@@ -131,5 +136,9 @@ class PacketTester:
             ) from None
 
     def _explain(self, port: Port, error: OSError) -> BenchError:
-        hint = "; raw frames need root or CAP_NET_RAW" if error.errno == errno.EPERM else ""
-        return BenchError(f"{port}: tester interface {self._cables[port]}: {error.strerror}{hint}")
+        name = self._cables[port]
+        hint = {
+            errno.EPERM: "; raw frames need root or CAP_NET_RAW",
+            errno.ENETDOWN: f"; run `ip link set dev {name} up` on this host",
+        }.get(error.errno or 0, "")
+        return BenchError(f"{port}: tester interface {name}: {error.strerror}{hint}")

@@ -35,7 +35,7 @@ class IosFamily(IosVlans):
     def send(self, command: str) -> str:
         output = without_timestamp(self.transport.send(command))
         if re.search(rf"(?m)^ *(?!{self.dialect.notice})(?:{self.dialect.refusal})", output):
-            raise Rejected(command, output)
+            raise Rejected(command, output, _advice(command, output))
         return output
 
     def apply(self, commands: Sequence[str]) -> None:
@@ -87,3 +87,13 @@ class IosFamily(IosVlans):
         # Not through `send`, to which a line of a banner can look like a refusal.
         output = without_timestamp(self.transport.send(running_config.COMMAND))
         return running_config.whole(self.cli, output, self._vlans())
+
+
+def _advice(command: str, refusal: str) -> str:
+    """To an account of too low a level, a command that every switch has looks unknown."""
+    is_basic = command.startswith(("configure terminal", "show running-config"))
+    if (is_basic and "Invalid input" in refusal) or re.search(
+        "(?i)authoriz|permission denied|privilege", refusal
+    ):
+        return "check that the account has privilege 15, and may use this command"
+    return ""

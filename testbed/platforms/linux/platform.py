@@ -1,5 +1,6 @@
 """The kernel's version, the bridge's ports' health and labels, and its whole configuration."""
 
+import re
 from pathlib import Path
 
 from testbed.platforms.as_found import FoundPorts
@@ -25,6 +26,20 @@ class LinuxBridge(LinuxVlans):
         members = self.tools.members()
         found = {p: _trouble(p.name, members.get(p.name), self.options.bridge) for p in self.ports}
         return {port: text for port, text in found.items() if text}
+
+    def host_problems(self) -> list[str]:
+        # The files exist only while br_netfilter is loaded, and without it no hook is called.
+        listed = self.send("grep -sH . /proc/sys/net/bridge/bridge-nf-call-ip*tables || true")
+        data, problems = self.tools.bridge_data(), []
+        effect = "so the bridge trims IP frames and drops those with bad headers"
+        for hook, value in re.findall(r"bridge-nf-call-(\w+):(\d)", listed):
+            if value != "0":
+                name = f"net.bridge.bridge-nf-call-{hook}"
+                problems.append(f"{name} is on, {effect}: run `sysctl -w {name}=0`")
+            if getattr(data, option := f"nf_call_{hook}"):
+                mend = self.tools.set_bridge(option, "0")
+                problems.append(f"the bridge's {option} is on, {effect}: run `{mend}`")
+        return problems
 
     def labels(self) -> dict[Port, str]:
         return {port: row.ifalias for port, row in self.tools.interfaces().items()}

@@ -15,6 +15,8 @@ class BridgeData(BaseModel):
     forward_delay: int
     bridge_id: str
     root_port: int
+    nf_call_iptables: int = 0
+    nf_call_ip6tables: int = 0
     vlan_filtering: int = 0
     vlan_protocol: str | None = None
     """Only a kernel that can filter VLANs has one."""

@@ -1,4 +1,10 @@
 # Makes the kernel's bridge $bridge, with the arguments as its ports.
+# The IP firewall's hooks would trim frames and drop those with bad checksums. Each network
+# namespace has these settings for itself.
+for hook in /proc/sys/net/bridge/bridge-nf-call-ip*tables; do
+    [ ! -w "$hook" ] || echo 0 > "$hook"
+done
+
 # Without a default VLAN, all ids are free for tests.
 ip link add name "$bridge" type bridge vlan_default_pvid 0
 ip link set dev "$bridge" addrgenmode none

@@ -7,7 +7,7 @@ import pytest
 
 from testbed.acl import Acl, Deny, Permit
 from testbed.config import Access, Ageing, Config, Link, StaticMac, Trunk
-from testbed.errors import Lacking
+from testbed.errors import Lacking, Rejected
 from testbed.mock import MockConsole, MockOptions, MockSwitch, VirtualClock
 from testbed.platforms.arista_eos import AristaEos
 from testbed.platforms.cisco_ios import CiscoIos
@@ -253,3 +253,19 @@ def test_ports_whose_names_start_alike_are_told_apart():
     keys = [port_key(f"{name}1/0/1") for name in long]
     assert keys == [port_key(f"{name}1/0/1") for name in ("Tw", "Twe", "Fi", "Fif")]
     assert len(set(keys)) == 4
+
+
+@pytest.mark.parametrize(
+    ("command", "reply", "is_about_rights"),
+    [
+        ("configure terminal", "% Invalid input detected at '^' marker.", True),
+        ("vlan 10", "Command authorization failed.", True),
+        ("interface Gi9/9", "% Invalid input detected at '^' marker.", False),
+    ],
+)
+def test_only_a_refusal_for_lack_of_rights_is_answered_with_privilege_15(
+    command, reply, is_about_rights
+):
+    with pytest.raises(Rejected) as caught:
+        canned(CiscoIos, {command: reply}).send(command)
+    assert ("privilege 15" in caught.value.advice) == is_about_rights

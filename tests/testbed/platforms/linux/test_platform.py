@@ -1,6 +1,8 @@
 """The kernel's own bridge: the emulated lab, and a bridge that someone else set up."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -132,6 +134,28 @@ def test_a_port_outside_their_bridge_is_an_error(theirs, tmp_path):
     done = command(*theirs, HIL, "run", script(tmp_path, FLAPS), "--lab", "lab.yaml")
     assert done.returncode == 3
     assert "bridge lab-br: unknown port 'swp4'" in done.stdout
+
+
+def test_check_names_a_wrong_bridge_and_nothing_else(theirs, tmp_path):
+    (tmp_path / "lab.yaml").write_text(THEIR_LAB.replace("lab-br", "lab-bt"))
+    done = command(*theirs, HIL, "check", "--lab", "lab.yaml")
+    assert done.returncode == 3
+    assert "there is no bridge lab-bt: name yours with `options: {bridge: NAME}`" in done.stdout
+    assert not re.search("privilege|sudo", done.stdout)
+
+
+def test_check_names_the_firewalls_hook_and_a_tester_interface_that_is_down(theirs):
+    hook = "/proc/sys/net/bridge/bridge-nf-call-iptables"
+    has_hook = Path(hook).exists()  # Only while br_netfilter is loaded.
+    if has_hook:
+        assert command(*theirs, "cat", hook).stdout == "0\n"
+        assert command(*theirs, "sh", "-c", f"echo 1 > {hook}").returncode == 0
+    assert command(*theirs, "ip", "link", "set", "t2", "down").returncode == 0
+    done = command(*theirs, HIL, "check", "--lab", "lab.yaml")
+    assert done.returncode == 3
+    assert "tester interface t2: it is down; run `ip link set dev t2 up`" in done.stdout
+    assert ("`sysctl -w net.bridge.bridge-nf-call-iptables=0`" in done.stdout) == has_hook
+    assert "ip6tables" not in done.stdout
 
 
 def test_without_root_a_port_forwards_as_soon_as_it_is_up(tmp_path):

@@ -258,6 +258,7 @@ def test_their_switch_is_restored_after_kill_9(theirs, tmp_path, seed):
             "ip route add default dev mgmt",
             "tester interface t4 carries the default route (through mgmt)",
         ),
+        ("sed -i s/lab-br/lab-bt/ lab.yaml", "there is no bridge lab-bt: name yours with"),
         ("rm /run/lab/known_hosts", "add it with `hil check --trust`"),
         ("sed -i s/swp3/swp33/ lab.yaml", "unknown port 'swp33'; did you mean 'swp3'?"),
     ],
