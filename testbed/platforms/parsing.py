@@ -5,7 +5,6 @@ output that ends in such a state is cut off. The built-in templates also let pas
 `tolerance` describes.
 """
 
-import re
 from functools import cache, lru_cache
 from io import StringIO
 from pathlib import Path
@@ -82,10 +81,10 @@ def _may_skip(template: str, line: str, is_at_top: bool) -> bool:
     if not (rules and rules[-1].match in ("^", "^.") and line.strip() and _is_built_in(template)):
         return False
     return (
-        tolerance.is_aside(line, _source(template), is_at_top=is_at_top)
-        and not any(re.match(rule.regex, line) for rule in rules[:-1])
+        not any(rule.regex_obj.match(line) for rule in rules[:-1])
+        and tolerance.is_aside(line, _source(template), is_at_top=is_at_top)
         and not any(
-            "${" in rule.match and re.match(rule.regex, line)
+            "${" in rule.match and rule.regex_obj.match(line)
             for state in machine.states.values()
             for rule in state
         )
