@@ -10,7 +10,7 @@ demo: $(READY)
 # Many tests start hil, and those on real switches mostly wait.
 test: $(READY)
 	$(BIN)/python -m compileall -q agents generators hil testbed
-	$(BIN)/pytest -n 4 --dist worksteal
+	$(BIN)/pytest -n 5 --dist worksteal
 
 # From a wheel and from a Git URL, on the oldest and the newest Python. Needs micromamba.
 test-installs: $(READY)

@@ -193,7 +193,9 @@ def test_a_query_reads_and_never_writes(bolt):
 
 
 def test_a_wrong_password_is_explained_and_never_shown(bolt, tmp_path):
-    done = hil("run", "--graph", bolt, env={"NEO4J_PASSWORD": "hunter2"}, cwd=tmp_path)
+    done = hil(
+        "run", "--lab=mock", "--graph", bolt, env={"NEO4J_PASSWORD": "hunter2"}, cwd=tmp_path
+    )
     said = f"hil: {bolt}: the login of 'neo4j' was refused; set NEO4J_USERNAME and NEO4J_PASSWORD\n"
     assert (done.returncode, done.stdout, done.stderr) == (2, "", said)
 
