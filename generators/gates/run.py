@@ -20,7 +20,7 @@ class GateReport(NamedTuple):
 
 
 def run_gates(scenario: Scenario, lab: Lab | None = None, needs_claims: bool = True) -> GateReport:
-    """Raise a `Mistake` that says what to correct, and where.
+    """Raise a `FieldError` that says what to correct, and where.
 
     Without `needs_claims`, a scenario need not show its requirement's words and numbers.
     """
