@@ -7,9 +7,10 @@ from testbed.lab import Lab
 
 HIDDEN = "<secret>"
 SHORT_SECRET = 8
-_HINTS = "passw", "secret", "community", "key", "md5"
+_HINTS = "passw", "passphrase", "secret", "community", "token", "psk", "key", "md5"
 _CREDENTIAL = re.compile(
-    r"(?i)((?:\b(?:password|secret|community|md5|key-string|key \d)|-key)[ =:]+)"
+    r"(?i)((?:\b(?:password|passphrase|secret|community|token|psk|md5"
+    r"|key-string|key \d)|-key)[ =:]+)"
     r"(?!(?:is|was|for) )\S[^\r\n]*"
 )
 

@@ -1,1 +1,1 @@
-"""Running a case: `Bench` is what a test sees of its `Case`, on a `Rig` that lasts for the run."""
+"""Running a case: `Bench` is what a test sees of its `Case`, in the run's `BenchSession`."""

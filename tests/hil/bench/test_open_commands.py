@@ -195,15 +195,17 @@ def test_in_a_shell(name):
         switch.apply(Config().changed(Cli(line, undo="true")))
 
 
-@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
-def test_a_secret_in_a_cli_is_in_no_report(tmp_path, flags):
-    source = """
+@pytest.mark.parametrize(
+    ("word", "flags"), [("password", []), ("password", ["--dry-run"]), ("psk", []), ("token", [])]
+)
+def test_a_secret_in_a_cli_is_in_no_report(tmp_path, word, flags):
+    source = f"""
         from hil import Cli
 
         def test_it(bench):
-            bench.configure(Cli("usrname bo password hush-hush-1", undo="no usrname bo"))
+            bench.configure(Cli("usrname bo {word} hush-hush-1", undo="no usrname bo"))
     """
     done = hil("run", script(tmp_path, source), "--lab=mock", *flags, cwd=tmp_path)
     left = [path.read_bytes() for path in tmp_path.glob("hil-out/**/*") if path.is_file()]
-    assert "usrname bo password <secret>" in done.stdout
+    assert f"usrname bo {word} <secret>" in done.stdout
     assert not [text for text in [done.stdout.encode(), *left] if b"hush-hush" in text]
